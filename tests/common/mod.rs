@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod browser;
+pub mod scratch;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -43,36 +43,22 @@
 //! ```
 
 mod algorithms;
-mod audit;
+mod base;
 mod cli;
-mod compare;
-mod conformance;
-mod count;
-mod dataset;
-mod explain;
-mod generate;
-mod grade;
-mod grid;
-mod hunt;
-mod interrupt;
-mod limit;
+mod formats;
+mod harness;
 mod logic;
-mod random;
-mod rate;
-mod record;
-mod report;
-mod run;
-mod slurm;
-mod solve;
+mod puzzle;
+mod referee;
+mod results;
 mod solver;
-mod stats;
-mod text;
+mod tools;
 
 pub use algorithms::simd::solve_many;
 pub use cli::main_with;
-pub use dataset::{Dataset, ReadError};
-pub use grid::{Batch, Fault, Grid, ParseGridError, Puzzle, Shape, verify};
+pub use formats::{Dataset, ReadError};
 pub use logic::{Difficulty, Rating};
-pub use rate::{Unrated, rate};
+pub use puzzle::{Batch, Fault, Grid, ParseGridError, Puzzle, Shape, verify};
 pub use solver::{Algorithm, Claim, Contestant, Event, Goal, Limits, Meter, Outcome, Parameter};
 pub use solver::{Registry, Settings, Solver, SpecError, Stop, Task};
+pub use tools::rate::{Unrated, rate};

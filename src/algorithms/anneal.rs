@@ -1,6 +1,6 @@
 //! Simulated annealing, after Lewis, "Metaheuristics can solve Sudoku puzzles" (2007).
 //!
-//! It holds one [filling](super::filling) and proposes random swaps inside boxes. A swap that adds
+//! It holds one [filling](super::shared::filling) and proposes random swaps inside boxes. A swap that adds
 //! no conflict is made; one that adds `d` is made with probability `exp(-d / t)`. The temperature
 //! `t` starts at the standard deviation of the conflicts along a short random walk, and falls after
 //! each *chain* of proposals. When many chains in a row end no better than they began, the search
@@ -8,8 +8,8 @@
 //!
 //! A node is one swap proposed.
 
-use super::filling::{Layout, Tally};
-use crate::random::Rng;
+use super::shared::filling::{Layout, Tally};
+use crate::base::random::Rng;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
 
 /// The steps of the random walk that sets the first temperature.

@@ -5,11 +5,11 @@
 
 use std::marker::PhantomData;
 
-use super::board::{Blank, Missing, write_answer};
-use super::digits::Digits;
-use super::geometry::{Geometry, with_geometry};
-use super::search::{Halt, Observer, Progress, Search};
-use crate::grid::Puzzle;
+use super::shared::board::{Blank, Missing, write_answer};
+use super::shared::digits::Digits;
+use super::shared::geometry::{Geometry, with_geometry};
+use super::shared::search::{Halt, Observer, Progress, Search};
+use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
 pub(super) fn algorithm() -> Algorithm {

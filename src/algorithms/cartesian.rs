@@ -8,10 +8,10 @@
 
 use std::marker::PhantomData;
 
-use super::candidates::Candidates;
-use super::digits::Digits;
-use super::geometry::{Geometry, with_geometry};
-use crate::grid::Puzzle;
+use super::shared::candidates::Candidates;
+use super::shared::digits::Digits;
+use super::shared::geometry::{Geometry, with_geometry};
+use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Claim, Goal, Meter, Outcome, Solver, Stop, Task};
 
 pub(super) fn algorithm() -> Algorithm {

@@ -1,12 +1,12 @@
-//! A plain genetic algorithm: [evolution](super::evolution) with nothing added.
+//! A plain genetic algorithm: [evolution](super::shared::evolution) with nothing added.
 //!
 //! It knows nothing of Sudoku beyond counting conflicts: no candidates and no deductions.
 //!
 //! A node is one grid made and evaluated.
 
-use super::evolution::{Breeding, Evolution, Upbringing};
-use super::filling::Layout;
-use crate::random::Rng;
+use super::shared::evolution::{Breeding, Evolution, Upbringing};
+use super::shared::filling::Layout;
+use crate::base::random::Rng;
 use crate::solver::{Algorithm, Meter, Stop};
 
 const DEFAULTS: Breeding = Breeding {

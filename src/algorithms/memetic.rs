@@ -1,4 +1,4 @@
-//! A memetic algorithm: [evolution](super::evolution) in which every individual climbs a hill.
+//! A memetic algorithm: [evolution](super::shared::evolution) in which every individual climbs a hill.
 //!
 //! A *sweep* goes through the pairs of blanks in each box, and makes every swap that adds no
 //! conflict. Taking the swaps that change nothing lets it cross plateaus. It passes over a swap
@@ -6,9 +6,9 @@
 //!
 //! A node is one grid evaluated: a new individual, or a swap priced in a sweep.
 
-use super::evolution::{Breeding, Evolution, Upbringing};
-use super::filling::{Layout, Tally};
-use crate::random::Rng;
+use super::shared::evolution::{Breeding, Evolution, Upbringing};
+use super::shared::filling::{Layout, Tally};
+use crate::base::random::Rng;
 use crate::solver::{Algorithm, Meter, Parameter, Settings, Stop};
 
 const DEFAULTS: Breeding = Breeding {

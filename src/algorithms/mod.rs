@@ -3,26 +3,16 @@
 mod anneal;
 mod ants;
 mod backtrack;
-mod board;
-mod candidates;
 mod cartesian;
-mod digits;
 mod dlx;
-mod evolution;
-pub(crate) mod external;
-mod filling;
 mod genetic;
-mod geometry;
 mod learned;
-mod locked;
 mod logic;
 mod memetic;
 mod mrv;
 mod norvig;
-#[cfg(test)]
-mod samples;
 mod sat;
-mod search;
+mod shared;
 pub(crate) mod simd;
 mod singles;
 
@@ -59,7 +49,7 @@ impl Registry {
 ///
 /// From 12x12 up, `dlx` is quicker on most grids but stalls on a few, and `sat` on none: see
 /// `docs/sizes.md`.
-pub(crate) fn fastest_for(puzzles: crate::grid::Batch<'_>) -> &'static str {
+pub(crate) fn fastest_for(puzzles: crate::puzzle::Batch<'_>) -> &'static str {
     match puzzles.shape().side() {
         9 if !puzzles.has_marks() => "simd-batch",
         ..=9 => "dlx",

@@ -9,11 +9,11 @@
 
 use std::marker::PhantomData;
 
-use super::candidates::Contradiction;
-use super::digits::Digits;
-use super::geometry::{Array, Geometry, with_geometry};
-use super::search::{Halt, Observer, Progress, Search};
-use crate::grid::Puzzle;
+use super::shared::candidates::Contradiction;
+use super::shared::digits::Digits;
+use super::shared::geometry::{Array, Geometry, with_geometry};
+use super::shared::search::{Halt, Observer, Progress, Search};
+use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
 pub(super) fn algorithm() -> Algorithm {

@@ -8,11 +8,11 @@
 
 use std::marker::PhantomData;
 
-use super::candidates::{Candidates, Single};
-use super::digits::Digits;
-use super::geometry::{Geometry, with_geometry};
-use super::search::{Halt, Observer, Progress, Search};
-use crate::grid::Puzzle;
+use super::shared::candidates::{Candidates, Single};
+use super::shared::digits::Digits;
+use super::shared::geometry::{Geometry, with_geometry};
+use super::shared::search::{Halt, Observer, Progress, Search};
+use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Parameter};
 
 pub(super) fn algorithm() -> Algorithm {

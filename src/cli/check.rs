@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::Exit;
 use super::common::{self, Threads};
-use crate::audit::Audit;
-use crate::dataset::{Block, ReadOptions, Source};
-use crate::limit::Limit;
+use crate::base::limit::Limit;
+use crate::base::text::counted;
+use crate::formats::{Block, ReadOptions, Source};
 use crate::solver::Limits;
-use crate::text::counted;
+use crate::tools::audit::Audit;
 
 const BLOCK: usize = 8192;
 

@@ -13,7 +13,7 @@ pub(super) fn note(message: impl Display) {
 }
 
 /// A [`note`] for other threads to call, which keeps clear of `bar` for as long as that lasts.
-pub(super) fn notes_above(bar: &ProgressBar) -> crate::algorithms::external::Notify {
+pub(super) fn notes_above(bar: &ProgressBar) -> crate::harness::external::Notify {
     let bar = bar.downgrade();
     std::sync::Arc::new(move |message| match bar.upgrade() {
         Some(bar) => bar.suspend(|| note(message)),

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Exit, common};
-use crate::compare::{self, Comparison, Gate};
-use crate::record::RunFolder;
+use crate::results::compare::{self, Comparison, Gate};
+use crate::results::folder::RunFolder;
 
 /// Compare two stored runs puzzle by puzzle: did a change help?
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use clap::builder::PossibleValue;
 
 use super::{Exit, common};
 use crate::algorithms::{Encoding, write_dimacs};
-use crate::dataset::{Block, Output, ReadOptions, Record, Source, Writer};
-use crate::grid::{Puzzle, Seen, minlex};
-use crate::text::counted;
+use crate::base::text::counted;
+use crate::formats::{Block, Output, ReadOptions, Record, Source, Writer};
+use crate::puzzle::{Puzzle, Seen, minlex};
 
 const BLOCK: usize = 1024;
 

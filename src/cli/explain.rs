@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 
 use super::Exit;
 use super::common::note;
-use crate::count::{Counter, Solutions};
-use crate::dataset::{Block, ReadOptions, Source, pretty};
-use crate::explain::{self, Story};
-use crate::grid::{Puzzle, Puzzles};
-use crate::limit::Limit;
-use crate::rate::Unrated;
+use crate::base::limit::Limit;
+use crate::base::text::counted;
+use crate::formats::{Block, ReadOptions, Source, pretty};
+use crate::puzzle::{Puzzle, Puzzles};
+use crate::referee::count::{Counter, Solutions};
 use crate::solver::{Goal, Limits, Registry, Task};
-use crate::text::counted;
+use crate::tools::explain::{self, Story};
+use crate::tools::rate::Unrated;
 
 /// Show how a person would solve a puzzle, or how a solver does
 #[derive(clap::Args)]

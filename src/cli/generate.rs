@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::Exit;
 use super::common::{self, Threads};
-use crate::generate::Request;
+use crate::tools::generate::Request;
 
 /// Make new puzzles, one a line
 #[derive(clap::Args)]

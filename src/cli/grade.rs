@@ -8,11 +8,11 @@ use rayon::ThreadPool;
 
 use super::Exit;
 use super::common::{self, Threads};
-use crate::dataset::{Block, ReadOptions, Reader, Source};
-use crate::grid::Puzzle;
+use crate::base::text::counted;
+use crate::formats::{Block, ReadOptions, Reader, Source};
 use crate::logic::Difficulty;
-use crate::rate::{Unrated, rate_all};
-use crate::text::counted;
+use crate::puzzle::Puzzle;
+use crate::tools::rate::{Unrated, rate_all};
 
 /// A puzzle takes from microseconds to milliseconds, so blocks are sized to last about this long.
 const BLOCK_TIME: Duration = Duration::from_millis(250);

@@ -10,16 +10,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::Exit;
 use super::common::{self, Threads, note};
-use crate::dataset::{Block, ReadOptions, Source};
-use crate::grade::Grade;
-use crate::grid::{Batch, Seen, Shape};
-use crate::hunt::{Broken, Find, Hunt, Quarry};
-use crate::interrupt::{self, Deferral};
-use crate::limit::Limit;
-use crate::random::{Rng, derive_seed};
-use crate::record::Mode;
+use crate::base::limit::Limit;
+use crate::base::random::{Rng, derive_seed};
+use crate::base::text::{counted, thousands};
+use crate::cli::interrupt::{self, Deferral};
+use crate::formats::{Block, ReadOptions, Source};
+use crate::puzzle::Grade;
+use crate::puzzle::{Batch, Seen, Shape};
+use crate::results::folder::Mode;
 use crate::solver::{Goal, Limits, Registry};
-use crate::text::{counted, thousands};
+use crate::tools::hunt::{Broken, Find, Hunt, Quarry};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Larger inputs are sampled.

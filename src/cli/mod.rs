@@ -9,6 +9,7 @@ mod explain;
 mod generate;
 mod grade;
 mod hunt;
+pub(crate) mod interrupt;
 mod report;
 mod run;
 mod solve;
@@ -21,7 +22,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::interrupt;
 use crate::solver::Registry;
 
 /// Races Sudoku solvers on graded datasets, checks every answer, and charts the results.

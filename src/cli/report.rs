@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Exit, common};
-use crate::record::RunFolder;
-use crate::stats::{Summary, Tally};
-use crate::{report, run};
+use crate::results::folder::RunFolder;
+use crate::results::stats::{Summary, Tally};
+use crate::results::{merge, report};
 
 /// Rebuild the summary, charts and page of a stored run, or merge shards
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let parts: Vec<RunFolder> = self.folders.iter().map(RunFolder::at).collect();
         let folder = match (self.out.map(RunFolder::at), &parts[..]) {
-            (Some(out), _) => run::merge(&parts, &out, self.force, common::note).map(|_| out)?,
+            (Some(out), _) => merge::merge(&parts, &out, self.force, common::note).map(|_| out)?,
             (None, [only]) => only.clone(),
             (None, _) => bail!("several folders are merged into a new one: name it with --out DIR"),
         };

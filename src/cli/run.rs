@@ -7,11 +7,11 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::{Exit, common};
-use crate::algorithms::external;
-use crate::interrupt::{self, Deferral};
-use crate::report;
-use crate::run::{self, Destination, Experiment, Listener, Plan};
-use crate::slurm::{self, Array};
+use crate::cli::interrupt::{self, Deferral};
+use crate::harness::external;
+use crate::harness::slurm::{self, Array};
+use crate::harness::{self, Destination, Experiment, Listener, Plan};
+use crate::results::report;
 use crate::solver::{Limits, Registry};
 
 /// Race solvers on datasets, and leave a folder of results and charts
@@ -50,7 +50,7 @@ impl Args {
         let terminal = Terminal(common::progress_bar(Some(STEPS)));
         let Some(plan) = terminal.plan(experiment, registry)? else { return Ok(Exit::Interrupted) };
         let deferral = Deferral::new();
-        let (manifest, tally) = run::execute(plan, &destination, &terminal)?;
+        let (manifest, tally) = harness::execute(plan, &destination, &terminal)?;
         drop((deferral, terminal));
 
         let folder = &destination.folder;

@@ -7,12 +7,12 @@ use anyhow::{Result, ensure};
 
 use super::Exit;
 use super::common::{self, Threads};
-use crate::dataset::{ReadOptions, Source};
-use crate::grid::Shape;
-use crate::limit::Limit;
-use crate::solve::{Question, Style, solve_all};
+use crate::base::limit::Limit;
+use crate::base::text::counted;
+use crate::formats::{ReadOptions, Source};
+use crate::puzzle::Shape;
 use crate::solver::{Goal, Limits, Registry};
-use crate::text::counted;
+use crate::tools::solve::{Question, Style, solve_all};
 
 /// Quick jobs show no progress, which could mix with their output on its way to the same terminal.
 const QUIET_TIME: Duration = Duration::from_secs(1);

@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::{Exit, common};
-use crate::algorithms::external::{self, Definition};
-use crate::conformance::{self, Findings};
-use crate::interrupt::{self, Deferral};
-use crate::limit::Limit;
-use crate::run::Experiment;
+use crate::base::limit::Limit;
+use crate::base::text::counted;
+use crate::cli::interrupt::{self, Deferral};
+use crate::harness::Experiment;
+use crate::harness::external::{self, Definition};
 use crate::solver::{Contestant, Limits, Registry};
-use crate::text::counted;
+use crate::tools::conformance::{self, Findings};
 
 /// Run the conformance suite on a solver, and print the smallest puzzle that it gets wrong
 #[derive(clap::Args)]

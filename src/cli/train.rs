@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::Exit;
 use super::common::{Threads, note, progress_bar};
 use crate::algorithms::training::{Pool, Trainer};
-use crate::dataset::{Block, ReadOptions, Source};
-use crate::text::counted;
+use crate::base::text::counted;
+use crate::formats::{Block, ReadOptions, Source};
 
 /// Fit the model that the `learned` solver guesses by
 #[derive(clap::Args)]

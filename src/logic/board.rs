@@ -3,7 +3,7 @@
 use super::geometry::{Kind, Unit, homes_of, peers};
 use super::sets::{Cells, Mask};
 use super::tally::Tally;
-use crate::grid::{Puzzle, Shape};
+use crate::puzzle::{Puzzle, Shape};
 
 /// A set of candidates: for each digit, its cells.
 pub(super) type Marks = [Cells; 9];

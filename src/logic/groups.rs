@@ -97,7 +97,7 @@ pub(super) fn find_tight_group<const SIZE: usize, T>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Rng;
+    use crate::base::random::Rng;
 
     /// How many tight groups there are, once counting and searching have agreed on them.
     fn agreed_groups<const SIZE: usize>(sets: &[Mask; 9]) -> usize {

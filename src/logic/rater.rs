@@ -3,7 +3,7 @@
 use super::Rating;
 use super::board::{Board, Changes, Position};
 use super::techniques::{Search, Workspace, singles};
-use crate::grid::Puzzle;
+use crate::puzzle::Puzzle;
 
 /// How hard a puzzle is: the rating and the technique of its hardest step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::grade::Grade;
+use crate::puzzle::Grade;
 
 /// A rating on the Sudoku Explainer scale, exact to a tenth, or the bound `9.0+` for a puzzle that
 /// is beyond the techniques known here. The bound sorts after every exact rating.

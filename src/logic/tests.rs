@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::step::Link;
 use super::*;
-use crate::count::{Counter, Solutions};
-use crate::grid::{Grid, Puzzle, Puzzles, Shape, Symmetry, verify};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::puzzle::{Grid, Puzzle, Puzzles, Shape, Symmetry, verify};
+use crate::referee::count::{Counter, Solutions};
 use crate::solver::Limits;
 
 /// A puzzle, its rating and its hardest technique.

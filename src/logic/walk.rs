@@ -4,7 +4,7 @@ use super::Rating;
 use super::board::{Board, Changes, Position};
 use super::step::{Candidate, Step};
 use super::techniques::{Effect, Search, Workspace};
-use crate::grid::Puzzle;
+use crate::puzzle::Puzzle;
 
 /// The steps that solve a puzzle, in order. It ends early if no technique applies.
 #[derive(Debug)]

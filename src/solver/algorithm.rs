@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Parameter, Settings, Solver};
-use crate::grid::Shape;
+use crate::puzzle::Shape;
 
 type Build = dyn Fn(&Settings, Shape) -> Result<Box<dyn Solver>, String> + Send + Sync;
 

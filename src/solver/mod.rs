@@ -15,7 +15,7 @@ pub(crate) use panics::contain;
 pub use parameter::{Parameter, Settings};
 pub use registry::{Contestant, Registry, SpecError};
 
-use crate::grid::{Batch, Puzzle};
+use crate::puzzle::{Batch, Puzzle};
 
 /// How far a solver should go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

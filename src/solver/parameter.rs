@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::text::suggestion;
+use crate::base::text::suggestion;
 
 #[derive(Clone, Debug)]
 enum Kind {

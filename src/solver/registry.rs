@@ -1,8 +1,8 @@
 //! Finding solvers by the text that a user typed.
 
 use super::{Algorithm, Goal, Settings, Solver};
-use crate::grid::{Batch, Shape};
-use crate::text::suggestion;
+use crate::base::text::suggestion;
+use crate::puzzle::{Batch, Shape};
 
 /// The solvers that can be named. Start from [`Registry::builtin`].
 #[derive(Clone, Debug)]

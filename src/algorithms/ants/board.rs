@@ -3,8 +3,8 @@
 //! An ordinary solver drops a grid at its first contradiction. An ant is judged by how many cells it
 //! fills, so here a cell without candidates just stays blank.
 
-use crate::algorithms::digits::Digits;
-use crate::grid::{Puzzle, Shape};
+use crate::algorithms::shared::digits::Digits;
+use crate::puzzle::{Puzzle, Shape};
 
 /// The constraints set aside for each unit: one for each digit, rounded up to a power of two.
 const PER_UNIT: usize = 32;
@@ -164,8 +164,8 @@ impl Rules {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::samples::random_instance;
-    use crate::random::Rng;
+    use crate::algorithms::shared::samples::random_instance;
+    use crate::base::random::Rng;
 
     #[test]
     fn a_board_never_breaks_a_rule_and_leaves_blank_only_cells_that_no_digit_fits() {

@@ -11,8 +11,8 @@
 mod board;
 
 use self::board::{Board, Rules};
-use crate::grid::Shape;
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::puzzle::Shape;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
 
 /// A choice that fills more cells than this costs too much to leave to the meter's own checks.

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::Dlx;
 use super::matrix::{Link, Matrix};
-use crate::algorithms::candidates::Candidates;
-use crate::algorithms::geometry::{Geometry, Size4, Size9};
-use crate::grid::Grid;
+use crate::algorithms::shared::candidates::Candidates;
+use crate::algorithms::shared::geometry::{Geometry, Size4, Size9};
+use crate::puzzle::Grid;
 
 /// The title and colour of each quarter of the columns.
 const CONSTRAINTS: [(&str, &str); 4] = [

@@ -7,7 +7,7 @@
 //! links. And a covered column is flagged in the array of sizes, which is quicker to search than a
 //! list of the headers.
 
-use crate::algorithms::candidates::first_smallest;
+use crate::algorithms::shared::candidates::first_smallest;
 
 /// The position of a header or a 1. The headers come first, so a column's number is its header's.
 pub(super) type Link = u16;

@@ -14,10 +14,10 @@ mod matrix;
 use std::marker::PhantomData;
 
 use self::matrix::{Link, Matrix};
-use super::candidates::Candidates;
-use super::geometry::{Geometry, with_geometry};
-use super::search::{Halt, Observer, Progress, Search};
-use crate::grid::Puzzle;
+use super::shared::candidates::Candidates;
+use super::shared::geometry::{Geometry, with_geometry};
+use super::shared::search::{Halt, Observer, Progress, Search};
+use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
 pub(super) fn algorithm() -> Algorithm {

@@ -7,8 +7,8 @@
 
 use super::model::Weights;
 use super::{CELLS, Grid, SIDE};
-use crate::algorithms::candidates::Single;
-use crate::algorithms::geometry::{Geometry, Size9};
+use crate::algorithms::shared::candidates::Single;
+use crate::algorithms::shared::geometry::{Geometry, Size9};
 
 /// A set of cells: bit `c` for the cell `c`.
 type Cells = u128;
@@ -135,9 +135,9 @@ impl Survey {
 mod tests {
     use super::*;
     use crate::algorithms::learned::model::FEATURES;
-    use crate::algorithms::samples::random_instance;
-    use crate::grid::Shape;
-    use crate::random::Rng;
+    use crate::algorithms::shared::samples::random_instance;
+    use crate::base::random::Rng;
+    use crate::puzzle::Shape;
 
     /// The options of every cell, then of every digit in every unit.
     fn options(grid: &Grid) -> Vec<u32> {

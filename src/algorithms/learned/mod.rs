@@ -13,11 +13,11 @@ pub(crate) mod training;
 use std::path::Path;
 
 use self::model::Weights;
-use super::candidates::{Candidates, Contradiction, Single};
-use super::digits::Digits;
-use super::geometry::{Geometry, Size9};
-use super::search::{Halt, Observer, Progress, Search};
-use crate::grid::Puzzle;
+use super::shared::candidates::{Candidates, Contradiction, Single};
+use super::shared::digits::Digits;
+use super::shared::geometry::{Geometry, Size9};
+use super::shared::search::{Halt, Observer, Progress, Search};
+use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Parameter, Settings};
 
 type Grid = Candidates<Size9>;

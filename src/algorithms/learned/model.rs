@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::suggestion;
+use crate::base::text::suggestion;
 
 /// The name of each weight in a model file. [`Weights`] says what they weigh.
 const NAMES: [&str; FEATURES] = [

@@ -14,9 +14,9 @@ use serde::Serialize;
 
 use super::model::{FEATURES, HEAVIEST, Weights};
 use super::{CELLS, Learned};
-use crate::algorithms::search::Search;
-use crate::grid::{Batch, Puzzle, Puzzles, Shape, Symmetry};
-use crate::random::{Rng, hash_bytes};
+use crate::algorithms::shared::search::Search;
+use crate::base::random::{Rng, hash_bytes};
+use crate::puzzle::{Batch, Puzzle, Puzzles, Shape, Symmetry};
 use crate::solver::{Claim, Goal, Limits, Meter, Solver, Task};
 
 /// The sets of weights tried in a round, and how many of them steer the next.

@@ -1,11 +1,11 @@
 //! The deductions that `propagate` adds before a guess.
 
 use super::Choice;
-use crate::algorithms::board::{Blank, Missing};
-use crate::algorithms::candidates::Contradiction;
-use crate::algorithms::digits::{Digits, Tally};
-use crate::algorithms::geometry::{Array, Geometry};
-use crate::algorithms::locked::Segments;
+use crate::algorithms::shared::board::{Blank, Missing};
+use crate::algorithms::shared::candidates::Contradiction;
+use crate::algorithms::shared::digits::{Digits, Tally};
+use crate::algorithms::shared::geometry::{Array, Geometry};
+use crate::algorithms::shared::locked::Segments;
 
 /// A digit that has one place left in some unit. Fails if a digit has none.
 #[inline(never)]

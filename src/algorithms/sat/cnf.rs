@@ -7,10 +7,10 @@
 use std::convert::Infallible;
 use std::io::{self, Write};
 
-use crate::algorithms::candidates::Candidates;
-use crate::algorithms::digits::Digits;
-use crate::algorithms::geometry::{Geometry, with_geometry};
-use crate::grid::Puzzle;
+use crate::algorithms::shared::candidates::Candidates;
+use crate::algorithms::shared::digits::Digits;
+use crate::algorithms::shared::geometry::{Geometry, with_geometry};
+use crate::puzzle::Puzzle;
 
 /// As in DIMACS: a variable, counted from 1, or its negative for "not".
 pub(super) type Literal = i32;
@@ -154,7 +154,7 @@ pub(crate) fn write_dimacs(puzzle: Puzzle<'_>, encoding: Encoding, out: &mut dyn
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Grid;
+    use crate::puzzle::Grid;
 
     const PUZZLE: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
     const SOLUTION: &str =

@@ -29,7 +29,7 @@ use backend::Kernel;
 use search::Work;
 use slot::CELLS;
 
-use crate::grid::{Batch, Shape};
+use crate::puzzle::{Batch, Shape};
 use crate::solver::{Algorithm, Claim, Goal, Limits, Meter, Outcome, Parameter, Solver, Task};
 
 pub(super) fn single() -> Algorithm {

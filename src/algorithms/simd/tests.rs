@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::{CELLS, LaneSolver, backend, solve_many};
-use crate::grid::{Batch, Grid, Puzzle, Puzzles, Shape, Symmetry, verify};
-use crate::random::Rng;
+use crate::base::random::Rng;
+use crate::puzzle::{Batch, Grid, Puzzle, Puzzles, Shape, Symmetry, verify};
 use crate::solver::{Claim, Goal, Limits, Meter, Outcome, Registry, Solver, Stop, Task};
 
 type Cells = [u8; CELLS];

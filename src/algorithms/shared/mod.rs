@@ -1,0 +1,12 @@
+//! What more than one solver is built from.
+
+pub(super) mod board;
+pub(super) mod candidates;
+pub(super) mod digits;
+pub(super) mod evolution;
+pub(super) mod filling;
+pub(super) mod geometry;
+pub(super) mod locked;
+#[cfg(test)]
+pub(super) mod samples;
+pub(super) mod search;

@@ -1,0 +1,112 @@
+//! The flags that overrule what the readers would guess.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::puzzle::Shape;
+
+/// The flags that steer reading. They are also keys of an experiment file.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct ReadOptions {
+    /// Leave out malformed puzzles, and report them, instead of stopping
+    #[arg(long)]
+    pub(crate) skip_bad: bool,
+    /// Read the input as this format [default: told from the content]
+    #[arg(long, ignore_case = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) format: Option<Format>,
+    /// The column or JSON key that holds the puzzles: a name, or a position from 1
+    #[arg(long, value_name = "NAME|N")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "text_or_number")]
+    pub(crate) column: Option<String>,
+    /// The side of every grid: 4, 6, 9, 12, 16 or 25 [default: told from the content]
+    #[arg(long, value_name = "N", value_parser = parse_size)]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "size")]
+    pub(crate) size: Option<usize>,
+    /// What the symbols in cells stand for [default: told from the content]
+    #[arg(long, ignore_case = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) symbols: Option<Symbols>,
+    /// Read a full grid as a puzzle even where it solves the puzzle before or after it
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_pairing: bool,
+}
+
+/// A family of file formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Format {
+    /// One puzzle a line, perhaps among other fields
+    #[value(aliases = ["lines", "sdm"])]
+    Line,
+    /// A table: CSV, TSV and the like
+    #[value(alias = "tsv")]
+    Csv,
+    /// One row of a grid a line
+    #[value(aliases = ["pretty", "sdk", "ss"])]
+    Grid,
+    /// JSON, JSON Lines, and Python or numpy lists
+    #[value(aliases = ["jsonl", "python", "numpy"])]
+    Json,
+    /// OpenSudoku XML
+    #[value(alias = "xml")]
+    Opensudoku,
+    /// 729 pencil marks a puzzle, over any number of lines
+    #[value(alias = "pencilmark")]
+    Pencilmarks,
+}
+
+/// The symbols that a file writes for the digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Symbols {
+    /// 1-9, then letters or 10, 11, ...; 0 is a blank
+    #[value(name = "from-1")]
+    #[serde(rename = "from-1")]
+    FromOne,
+    /// 0 is the first digit, as in hexadecimal
+    #[value(name = "from-0", alias = "hex")]
+    #[serde(rename = "from-0", alias = "hex")]
+    FromZero,
+    /// A is the first digit
+    Letters,
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    let names = |shape: &Shape| text == shape.side().to_string() || text == shape.to_string();
+    let shape = Shape::ALL.into_iter().find(names);
+    shape.map(Shape::side).ok_or_else(|| format!("`{text}` is not a size: use 4, 6, 9, 12, 16 or 25"))
+}
+
+fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Either {
+        Text(String),
+        Number(u64),
+    }
+    Ok(Option::<Either>::deserialize(deserializer)?.map(|either| match either {
+        Either::Text(text) => text,
+        Either::Number(number) => number.to_string(),
+    }))
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    text_or_number(deserializer)?.map(|text| parse_size(&text).map_err(serde::de::Error::custom)).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_round_trip_through_toml() {
+        let options: ReadOptions =
+            toml::from_str("format = 'csv'\ncolumn = 2\nsize = '16x16'\nsymbols = 'from-0'").unwrap();
+        assert_eq!((options.column.as_deref(), options.size), (Some("2"), Some(16)));
+        assert_eq!(toml::from_str::<ReadOptions>(&toml::to_string(&options).unwrap()).unwrap(), options);
+        assert!(toml::from_str::<ReadOptions>("size = 10").is_err());
+    }
+}

@@ -1,0 +1,245 @@
+//! What an `INPUT` argument names, and the files behind it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::ReadOptions;
+use super::collector::Origin;
+use super::find::Field;
+use super::input::{Input, MAX_DEPTH};
+use super::reader::Reader;
+use super::symbols;
+use super::words::{self, Role};
+use crate::base::text::suggestion;
+use crate::puzzle::Grade;
+
+/// Where one dataset comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Builtin(Grade),
+    File(PathBuf),
+    /// A folder, read as one dataset: its files in natural order of their names.
+    Folder(PathBuf),
+    Stdin,
+    Typed(String),
+}
+
+/// One file of a source, to be opened when its turn comes.
+pub(super) struct Part {
+    pub(super) origin: Origin,
+    pub(super) open: Box<dyn FnOnce() -> io::Result<Input> + Send>,
+}
+
+impl Source {
+    /// The source that an `INPUT` argument names.
+    pub(crate) fn resolve(input: &str) -> Result<Self> {
+        let path = Path::new(input);
+        Ok(match Grade::named(input) {
+            Some(grade) => Self::Builtin(grade),
+            None if input == "-" => Self::Stdin,
+            None if path.is_dir() => Self::Folder(path.into()),
+            None if path.exists() => Self::File(path.into()),
+            None if looks_typed(input) => Self::Typed(input.to_owned()),
+            None => match fs::metadata(path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => bail!("{input}: {error}"),
+                _ => bail!("{input}: no such file, folder or built-in dataset{}", near_name(path)),
+            },
+        })
+    }
+
+    /// The sources that the arguments name; standard input if there are none.
+    pub(crate) fn resolve_all(inputs: &[String]) -> Result<Vec<Self>> {
+        if inputs.is_empty() {
+            return Ok(vec![Self::Stdin]);
+        }
+        inputs.iter().map(|input| Self::resolve(input)).collect()
+    }
+
+    /// The dataset's name in results: a file's name without its extensions.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Builtin(grade) => grade.name().to_owned(),
+            Self::File(path) => without_extensions(&last_name(path)).to_owned(),
+            Self::Folder(path) => last_name(path),
+            Self::Stdin => "stdin".to_owned(),
+            Self::Typed(_) => "typed".to_owned(),
+        }
+    }
+
+    /// Starts reading. Every source but standard input can be opened again.
+    pub(crate) fn open(&self, options: &ReadOptions) -> Result<Reader> {
+        let parts = match self {
+            Self::Builtin(grade) => vec![Part::in_memory(grade.name(), builtin(*grade))],
+            Self::Typed(text) => vec![Part::in_memory("typed puzzle", text.clone())],
+            Self::Stdin => vec![Part { origin: origin("stdin"), open: Box::new(stdin) }],
+            Self::File(path) => {
+                let file = File::open(path).with_context(|| path.display().to_string())?;
+                vec![Part { origin: origin(path), open: Box::new(|| Input::from_file(file)) }]
+            }
+            Self::Folder(folder) => {
+                let mut paths = Vec::new();
+                list_files(folder, &mut Vec::new(), &mut paths)?;
+                let mut parts: Vec<_> = paths.into_iter().map(|path| Part::in_folder(folder, path)).collect();
+                // A folder of nothing but solutions is asked for as such.
+                if parts.iter().all(|part| part.origin.holds_solutions) {
+                    parts.iter_mut().for_each(|part| part.origin.holds_solutions = false);
+                }
+                return Ok(Reader::new(Some(folder.display().to_string()), parts, options));
+            }
+        };
+        Ok(Reader::new(None, parts, options))
+    }
+}
+
+impl Part {
+    pub(super) fn in_memory(name: &str, bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self { origin: origin(name), open: Box::new(|| Input::from_memory(bytes)) }
+    }
+
+    fn in_folder(folder: &Path, path: PathBuf) -> Self {
+        let inside = path.strip_prefix(folder).unwrap_or(&path);
+        let names = || inside.iter().rev().map(|name| name.to_string_lossy());
+        let grade = names().chain([last_name(folder).into()]).find_map(|name| words::grade_in(&name));
+        let holds_solutions = names().any(|name| words::role(&name) == Role::Solution);
+        let origin = Origin { grade, holds_solutions, ..origin(&path) };
+        Self { origin, open: Box::new(|| Input::from_file(File::open(path)?)) }
+    }
+}
+
+fn origin(path: impl AsRef<Path>) -> Origin {
+    let path = path.as_ref();
+    Origin {
+        name: path.display().to_string(),
+        grade: words::grade_in(&last_name(path)),
+        holds_solutions: false,
+    }
+}
+
+fn builtin(grade: Grade) -> &'static [u8] {
+    match grade {
+        Grade::Easy => include_bytes!("../../datasets/easy.txt"),
+        Grade::Medium => include_bytes!("../../datasets/medium.txt"),
+        Grade::Hard => include_bytes!("../../datasets/hard.txt"),
+        Grade::Diabolical => include_bytes!("../../datasets/diabolical.txt"),
+    }
+}
+
+/// Standard input as a file, so that no buffer hides whether more has arrived.
+fn stdin() -> io::Result<Input> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    Input::from_file(File::from(handle))
+}
+
+/// Whether an argument that names no file is meant as a puzzle, well formed or not.
+fn looks_typed(input: &str) -> bool {
+    let is_symbol = |character: &char| {
+        u8::try_from(*character).is_ok_and(symbols::is_digit_or_blank) || symbols::is_separator(*character)
+    };
+    let (symbols, length) = (input.chars().filter(is_symbol).count(), input.chars().count());
+    let is_path = input.contains(['/', '\\']) && input.contains(char::is_alphabetic);
+    let has_extension = input
+        .rsplit_once('.')
+        .is_some_and(|(_, last)| last.len() > 1 && last.bytes().all(|byte| byte.is_ascii_lowercase()));
+    input.contains('\n')
+        || (length >= 4 && symbols == length)
+        || (!is_path && !has_extension && length >= 12 && symbols * 4 >= length * 3)
+        || input.split(symbols::is_separator).any(|token| token.len() >= 64 && Field::parse(token).is_some())
+}
+
+/// A suggestion for a path that does not exist: a built-in name, or a file beside it.
+fn near_name(path: &Path) -> String {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let is_bare = folder.as_os_str().is_empty();
+    let entries = fs::read_dir(if is_bare { Path::new(".") } else { folder }).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    names.sort();
+    let typed = last_name(path);
+    let builtins = Grade::ALL.into_iter().filter(|_| is_bare).map(|grade| grade.name());
+    let near = suggestion(&typed, builtins.clone().chain(names.iter().map(String::as_str)));
+    if near.is_empty() { suggestion(without_extensions(&typed), builtins) } else { near }
+}
+
+fn last_name(path: &Path) -> String {
+    let named =
+        if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
+    named.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+/// `top95` for `top95.txt.gz`, but `below-2.5` for `below-2.5.txt`.
+fn without_extensions(name: &str) -> &str {
+    let is_extension = |(stem, last): &(&str, &str)| {
+        !stem.is_empty() && last.starts_with(|first: char| first.is_ascii_alphabetic())
+    };
+    match name.rsplit_once('.').filter(is_extension) {
+        Some((stem, last)) if ["gz", "zst", "zstd"].contains(&&*last.to_lowercase()) => {
+            without_extensions(stem)
+        }
+        Some((stem, _)) => stem,
+        None => name,
+    }
+}
+
+/// Appends the files below `folder` in natural order, leaving out hidden files and documentation.
+fn list_files(folder: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> Result<()> {
+    let context = || folder.display().to_string();
+    let real = folder.canonicalize().with_context(context)?;
+    if ancestors.contains(&real) {
+        return Ok(());
+    }
+    if ancestors.len() == MAX_DEPTH {
+        bail!("{}: {}", context(), super::input::too_deep());
+    }
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.with_context(context)?;
+    paths.sort_by_cached_key(|path| (natural_key(&last_name(path)), path.clone()));
+    ancestors.push(real);
+    for path in paths {
+        let name = last_name(&path).to_lowercase();
+        if [".", "__macosx", "readme", "license", "licence", "copying"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+        {
+            continue;
+        }
+        if path.is_dir() {
+            list_files(&path, ancestors, files)?;
+        } else if path.is_file() || !path.exists() {
+            files.push(path);
+        }
+    }
+    ancestors.pop();
+    Ok(())
+}
+
+/// Orders `a2` before `a10`, and `a1.txt` right before `a1-solution.txt`.
+fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let stem = without_extensions(name).to_lowercase();
+    let key = |run: &[u8]| match run[0] {
+        b'0'..=b'9' => {
+            let number: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
+            (number.len(), number)
+        }
+        _ => (usize::MAX, run.to_vec()),
+    };
+    stem.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(key).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dataset_is_named_after_its_file_without_extensions() {
+        let name = |path: &str| Source::File(path.into()).name();
+        assert_eq!(
+            ["a/top95.txt.gz", "below-2.5.txt", "below-2.5"].map(name),
+            ["top95", "below-2.5", "below-2.5"]
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! Tests of the readers as a whole: known files, seeded layouts, and damage done to those.
+
+mod examples;
+mod layouts;
+mod properties;
+
+use clap::Parser;
+
+use super::{Block, ReadOptions, Reader};
+use crate::puzzle::Puzzle;
+
+/// A puzzle as it was read: canonical text, and what the file said of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Item {
+    puzzle: String,
+    solution: Option<String>,
+    label: Option<String>,
+    rating: Option<f32>,
+    line: u64,
+}
+
+/// What a reader delivered, and then its summary or its error.
+struct Reading {
+    items: Vec<Item>,
+    end: Result<String, String>,
+}
+
+impl Reading {
+    fn puzzles(&self) -> Vec<&str> {
+        self.items.iter().map(|item| &*item.puzzle).collect()
+    }
+}
+
+fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Reading {
+    read_in_blocks(bytes.into(), flags, 1000)
+}
+
+fn read_in_blocks(bytes: Vec<u8>, flags: &str, most: usize) -> Reading {
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        options: ReadOptions,
+    }
+    let options = match flags {
+        "" => ReadOptions::default(),
+        _ => Flags::parse_from(["test"].into_iter().chain(flags.split(' '))).options,
+    };
+    let mut reader = Reader::of_bytes(bytes, &options);
+    let (mut block, mut items) = (Block::default(), Vec::new());
+    loop {
+        match reader.read(&mut block, most) {
+            Ok(true) => assert!(block.puzzles().len() <= most),
+            Ok(false) => return Reading { items, end: Ok(reader.summary()) },
+            Err(error) => return Reading { items, end: Err(error.to_string()) },
+        }
+        items.extend((0..block.puzzles().len()).map(|index| {
+            let record = block.record(index);
+            Item {
+                puzzle: record.puzzle.to_string(),
+                solution: record.solution.map(|cells| Puzzle::new(record.puzzle.shape(), cells).to_string()),
+                label: record.label.map(str::to_owned),
+                rating: record.rating,
+                line: block.line(index),
+            }
+        }));
+    }
+}

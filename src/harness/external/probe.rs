@@ -1,0 +1,214 @@
+//! Finding out, by trial, how a program takes its puzzles and how long it takes to start.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::definition::Mode;
+use super::lines;
+use super::listener::Style;
+use super::oneshot::{self, Patience, Transcript};
+use super::process::{Silence, quoted};
+use super::program::{FILE, Habits, PUZZLE, Program};
+use super::protocol::{self, Greeting};
+use crate::puzzle::{Batch, Grid, Puzzles, verify};
+use crate::solver::Limits;
+
+/// Puzzles that cost any solver next to nothing.
+pub(super) static TRIVIAL: LazyLock<[Grid; 2]> = LazyLock::new(|| {
+    [
+        "1.345678945678912378912345623156489756489.231897231564312645978645978312978312.45",
+        "98765432.654321987321987654879546213546213879213.79546798465132465132798.32798465",
+    ]
+    .map(grid)
+});
+
+/// No givens conflict, but no digit fits the second cell.
+const UNSOLVABLE: &str = "2.3456789456789123789123456.31564897564897231897231564312645978645978312978312645";
+
+fn grid(text: &str) -> Grid {
+    text.parse().expect("the probe puzzles are well formed")
+}
+
+/// Fills in the program's habits, and tells the user of them.
+pub(super) fn probe(mut program: Program, limits: &Limits) -> Result<Program> {
+    let transcript = find_way_in(&mut program, limits)?;
+    if let Some(line) = &transcript.greeting {
+        program.habits.mode = Mode::Protocol;
+        program.habits.greeting = Greeting::parse(line, |warning| program.note(warning))?;
+    } else if program.definition.mode.is_none() {
+        program.habits.mode = refine_mode(&program, &transcript, limits);
+    }
+    let responded = transcript.greeting.is_some() || !transcript.replies.is_empty();
+    program.habits.style = transcript.style;
+    match responded.then(|| measure_startup(&program, limits)).flatten() {
+        Some(startup) => {
+            (program.habits.answers, program.habits.startup) = (true, startup);
+            program.habits.no_solution_status = no_solution_status(&program, limits);
+            let behaviour = program.habits.mode.behaviour();
+            program.note(format_args!("{behaviour}; starts in {:.1} ms", startup.as_secs_f64() * 1e3));
+        }
+        None if limits.is_cancelled() => {}
+        None => {
+            program.habits.style = Style::default();
+            if matches!(transcript.silence, Some(Silence::Ended(_))) {
+                program.habits.startup = transcript.time;
+            }
+            program.note(diagnosis(&program, &transcript));
+        }
+    }
+    Ok(program)
+}
+
+/// Tries each way of handing over puzzles, with each blank, and settles on the first that gets a
+/// right answer. Failing that, it takes the first that gets any answer, or else the very first.
+fn find_way_in(program: &mut Program, limits: &Limits) -> Result<Transcript> {
+    let modes = match program.definition.mode {
+        Some(mode) => vec![mode],
+        None if program.mentions(FILE) => vec![Mode::File, Mode::SingleFile],
+        None if program.mentions(PUZZLE) => vec![Mode::Argument],
+        None => vec![Mode::Batch, Mode::Single, Mode::File, Mode::SingleFile, Mode::Argument],
+    };
+    let blanks = program.definition.blank.map_or(vec!['.', '0'], |blank| vec![blank]);
+    let mut fallback: Option<(Habits, Transcript)> = None;
+    for (mode, blank) in modes.iter().flat_map(|&mode| blanks.iter().map(move |&blank| (mode, blank))) {
+        program.habits = Habits { mode, blank, ..Habits::default() };
+        let puzzles = trivial(if mode.takes_one_puzzle() { 1 } else { 2 });
+        let transcript =
+            trial(program, puzzles.batch(), limits).map_err(|error| cannot_start(program, &error))?;
+        let mut pairs = puzzles.batch().iter().zip(&transcript.replies);
+        if transcript.greeting.is_some() || pairs.any(|(puzzle, reply)| verify(puzzle, &reply.grid).is_ok()) {
+            return Ok(transcript);
+        }
+        // A program that hangs or floods would make each further trial as long.
+        let give_up =
+            matches!(transcript.silence, Some(Silence::Timeout | Silence::Flood | Silence::Cancelled));
+        if fallback.as_ref().is_none_or(|(_, best)| best.replies.is_empty() && !transcript.replies.is_empty())
+        {
+            fallback = Some((program.habits.clone(), transcript));
+        }
+        if give_up {
+            break;
+        }
+    }
+    let (habits, transcript) = fallback.unwrap_or_default();
+    program.habits = habits;
+    Ok(transcript)
+}
+
+fn trivial(count: usize) -> Puzzles {
+    TRIVIAL.iter().take(count).map(Grid::puzzle).collect()
+}
+
+fn trial(program: &Program, puzzles: Batch<'_>, limits: &Limits) -> std::io::Result<Transcript> {
+    let patience = Patience { first: program.startup_timeout(), next: program.startup_timeout() };
+    oneshot::run(program, puzzles, Style::SOLVABLE, patience, limits)
+}
+
+/// Tells apart the modes that look alike to a program given all its input at once.
+fn refine_mode(program: &Program, transcript: &Transcript, limits: &Limits) -> Mode {
+    match (program.habits.mode, transcript.replies.len()) {
+        (Mode::Batch, 1) => Mode::Single,
+        (Mode::File, 1) => Mode::SingleFile,
+        (Mode::Batch, 2) if answers_at_once(program, transcript, limits) => Mode::Lines,
+        (mode, _) => mode,
+    }
+}
+
+/// Whether the program answers one puzzle and then another while its input stays open.
+fn answers_at_once(program: &Program, transcript: &Transcript, limits: &Limits) -> bool {
+    let patience = Some(transcript.time * 3 + Duration::from_millis(500));
+    let style = Style { echo: transcript.style.echo, ..Style::SOLVABLE };
+    program.start(None).is_ok_and(|mut process| {
+        TRIVIAL.iter().all(|grid| {
+            lines::exchange(&mut process, program, grid.puzzle(), style, patience, limits).is_ok()
+        })
+    })
+}
+
+/// The quickest of a few starts, so that subtracting it never flatters the program.
+fn measure_startup(program: &Program, limits: &Limits) -> Option<Duration> {
+    let patience = program.startup_timeout();
+    let start_once = || match program.habits.mode {
+        Mode::Protocol => protocol::start(program, patience, limits).ok().map(|(_, startup)| startup),
+        Mode::Lines => lines::start(program, patience, limits).ok().map(|(_, startup)| startup),
+        _ => {
+            let transcript = trial(program, trivial(1).batch(), limits).ok()?;
+            (!transcript.replies.is_empty()).then_some(transcript.time)
+        }
+    };
+    let began = Instant::now();
+    let has_time = |&start: &u32| start == 0 || began.elapsed() < Duration::from_millis(500);
+    (0..5).take_while(has_time).map_while(|_| start_once()).min()
+}
+
+/// The exit status of a program that takes one puzzle, when that has no solution and it says nothing.
+fn no_solution_status(program: &Program, limits: &Limits) -> Option<i32> {
+    if !program.habits.mode.takes_one_puzzle() {
+        return None;
+    }
+    let first = program.with_startup(Some(Duration::from_secs(1)));
+    let patience = Patience { first, next: None };
+    let style = Style { echo: true, ..program.habits.style.lenient() };
+    let transcript = oneshot::run(program, grid(UNSOLVABLE).puzzle().into(), style, patience, limits);
+    match transcript.ok()? {
+        Transcript { silence: Some(Silence::Ended(ending)), chatter: None, .. }
+            if ending.last_words.is_empty() =>
+        {
+            ending.status?.code()
+        }
+        _ => None,
+    }
+}
+
+fn cannot_start(program: &Program, error: &std::io::Error) -> anyhow::Error {
+    let name = &program.words()[0];
+    let hint = match error.kind() {
+        ErrorKind::NotFound if Path::new(name).is_file() && !name.contains(std::path::is_separator) => {
+            format!("; did you mean `./{name}`?")
+        }
+        ErrorKind::NotFound if name.contains('=') => "; to set a variable, begin with `env`".to_owned(),
+        ErrorKind::PermissionDenied => "; make it executable, or begin with its interpreter".to_owned(),
+        _ => String::new(),
+    };
+    anyhow!("cannot start `{name}`: {error}{hint}")
+}
+
+/// What to say of a program that starts and does not answer.
+fn diagnosis(program: &Program, transcript: &Transcript) -> String {
+    let uses_shell = program.words().iter().any(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str()));
+    let symptom = match (&transcript.silence, &transcript.chatter) {
+        (Some(Silence::Ended(ending)), Some(line)) if ending.last_words.is_empty() => {
+            format!("printed {} and no answer", quoted(line))
+        }
+        (Some(silence), _) => silence.to_string(),
+        (None, _) => "answered only when its input ended (does it flush its output?)".to_owned(),
+    };
+    let hint = match transcript.silence {
+        _ if uses_shell => " No shell reads the command: wrap it in `sh -c '...'` if it needs one.",
+        Some(Silence::Timeout) => " If it is slow to start, raise --startup-timeout.",
+        _ => "",
+    };
+    format!("warning: given a trivial puzzle, it {symptom}. It is run all the same.{hint}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::{Claim, Goal, Meter, Registry, Task};
+
+    #[test]
+    fn the_probe_puzzles_are_what_they_are_said_to_be() {
+        let mut solver = Registry::builtin().select("mrv").unwrap().build(crate::Shape::CLASSIC).unwrap();
+        let mut claim = |grid: &Grid| {
+            assert!(!grid.puzzle().has_conflict());
+            let task = Task::new(grid.puzzle(), Goal::UNIQUE, 0);
+            solver.solve(task, &mut Meter::new(&Limits::default()), &mut [0; 81]).claim
+        };
+        assert_eq!(TRIVIAL.each_ref().map(&mut claim), [Claim::Solved(1); 2]);
+        assert_eq!(claim(&grid(UNSOLVABLE)), Claim::NoSolution);
+    }
+}

@@ -1,0 +1,59 @@
+//! Rating the puzzles of a sample whose file does not say what `--group-by` needs.
+
+use super::Listener;
+use super::corpus::Corpus;
+use super::store::Kind;
+use crate::logic::Difficulty;
+use crate::puzzle::Grade;
+use crate::puzzle::Puzzles;
+use crate::results::folder::GroupBy;
+use crate::tools::rate::rate_all;
+
+const COMPUTED: &str = "the Sudoku Explainer scale, computed for this run (9.0+ is recorded as 9)";
+
+/// Gives the corpus ratings if it has none of its own, and returns the grades found, by position.
+pub(super) fn rate_if_needed(
+    corpus: &mut Corpus,
+    sample: &[u32],
+    by: Option<GroupBy>,
+    listener: &dyn Listener,
+) -> Vec<Option<Grade>> {
+    let has_own_ratings = corpus.has_own_ratings;
+    let is_wanted = |corpus: &Corpus, position: u32| {
+        let lacks =
+            if by == Some(GroupBy::Grade) { corpus.label(position).is_none() } else { !has_own_ratings };
+        lacks && corpus.store.kind(position) == Kind::PLAIN
+    };
+    if matches!(by, None | Some(GroupBy::Clues))
+        || !sample.iter().any(|&position| is_wanted(corpus, position))
+    {
+        return Vec::new();
+    }
+    const BLOCK: usize = 1024;
+    let mut grades = vec![None; corpus.store.len()];
+    for (done, block) in sample.chunks(BLOCK).enumerate() {
+        listener
+            .progress(&format!("rating {}", corpus.info.name), (done * BLOCK) as f64 / sample.len() as f64);
+        let wanted: Vec<u32> =
+            block.iter().copied().filter(|&position| is_wanted(corpus, position)).collect();
+        let mut puzzles = Puzzles::default();
+        wanted.iter().for_each(|&position| corpus.store.with_puzzle(position, |puzzle| puzzles.push(puzzle)));
+        for (position, difficulty) in wanted.into_iter().zip(rate_all(puzzles.batch())) {
+            let Ok(Difficulty { rating, .. }) = difficulty else { continue };
+            grades[position as usize] = Some(rating.grade());
+            if !has_own_ratings {
+                corpus.set_rating(
+                    position,
+                    if rating.is_exact() { f32::from(rating.tenths()) / 10.0 } else { 9.0 },
+                );
+            }
+        }
+    }
+    corpus.info.rated_by.get_or_insert(COMPUTED.to_owned());
+    if by == Some(GroupBy::Grade) {
+        let labelled =
+            corpus.info.graded_by.take().map_or_else(String::new, |labels| format!("{labels}, or else "));
+        corpus.info.graded_by = Some(format!("{labelled}the Sudoku Explainer scale, computed for this run"));
+    }
+    grades
+}

@@ -1,0 +1,137 @@
+//! The shell script that submits a run.
+//!
+//! The experiment travels inside the job, so a task that is requeued days later runs what was
+//! submitted, and takes no command from any file.
+
+use std::path::{self, Path};
+
+use anyhow::{Context, Result};
+
+use super::{Array, LOGS, SHARDS};
+use crate::harness::Experiment;
+
+/// The script for an experiment whose results go to `out`.
+pub(crate) fn script(
+    experiment: &Experiment,
+    out: &Path,
+    array: Array,
+    options: &[String],
+) -> Result<String> {
+    let out = path::absolute(out)?;
+    let program = quote(&std::env::current_exe().context("cannot find this program")?)?;
+    let (here, shards, logs) = (quote(&std::env::current_dir()?)?, quote(&out.join(SHARDS))?, out.join(LOGS));
+    let (shard_log, merge_log) = (log_pattern(&logs, "task-%a.log")?, log_pattern(&logs, "merge.log")?);
+    let clear = if experiment.force { format!("rm -rf {shards}\n") } else { String::new() };
+
+    let toml =
+        toml::to_string_pretty(&Experiment { out: None, force: false, resume: false, ..experiment.clone() })?;
+    let (cpus, threads) = match experiment.threads {
+        Some(threads) => (threads, String::new()),
+        None => (1, r#" --threads "${SLURM_CPUS_PER_TASK:-1}""#.to_owned()),
+    };
+    let (count, last) = (array.shards, array.shards - 1);
+    let throttle = array.at_once.map_or_else(String::new, |at_once| format!("%{at_once}"));
+    let shard_job = format!(
+        "#!/bin/sh
+#SBATCH --job-name=dokubench
+#SBATCH --array=0-{last}{throttle}
+#SBATCH --cpus-per-task={cpus}
+#SBATCH --requeue
+#SBATCH --open-mode=append
+shard=$((SLURM_ARRAY_TASK_ID + 1))
+cd {here} || exit 2
+exec {program} run --shard \"$shard/{count}\" --out {shards}/\"$shard\" --resume{threads} --config /dev/stdin {}",
+        here_document("EXPERIMENT", &toml)
+    );
+    let merge_job = format!(
+        "#!/bin/sh
+#SBATCH --job-name=dokubench-merge
+#SBATCH --open-mode=append
+exec {program} report {shards}/* --out {} --force
+",
+        quote(&out)?
+    );
+
+    // Waiting for the array would hold back the submission of the merge.
+    let array_options = join(options.iter().filter(|word| !["--wait", "-W"].contains(&word.as_str())))?;
+    let merge_options = join(options.iter())?;
+    Ok(format!(
+        r#"#!/bin/sh
+# Submits a dokubench run to Slurm. Run it with sh, not with sbatch.
+
+shard_job() {{
+cat {shard_job}}}
+
+merge_job() {{
+cat {merge_job}}}
+
+unset SBATCH_ARRAY_INX
+cd {here} || exit 2
+{clear}mkdir -p {logs} || exit 2
+array=$(shard_job | sbatch --parsable --output={shard_log}{array_options}) || {{
+    echo "sbatch refused the array. If {count} tasks are too many, see: scontrol show config | grep -i array" >&2
+    exit 2
+}}
+array=${{array%%;*}}
+[ -n "$array" ] || exit 0
+mkdir -p {shards}
+echo "Submitted the shards as job array $array"
+# The merge runs however the shards end, and names any that is missing or unfinished.
+merge=$(merge_job | sbatch --parsable --output={merge_log}{merge_options} --dependency="afterany:$array")
+status=$?
+[ -n "$merge" ] || {{
+    echo "sbatch refused the merge, so the array is cancelled" >&2
+    scancel "$array"
+    exit 2
+}}
+echo "Submitted the merge as job ${{merge%%;*}}"
+exit $status
+"#,
+        shard_job = here_document("JOB", &shard_job),
+        merge_job = here_document("JOB", &merge_job),
+        logs = quote(&logs)?,
+    ))
+}
+
+fn text(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| format!("the path {} is not UTF-8", path.display()))
+}
+
+fn quote(path: &Path) -> Result<String> {
+    Ok(shlex::try_quote(text(path)?)?.into_owned())
+}
+
+/// The words, quoted, each after a space.
+fn join<'a>(words: impl Iterator<Item = &'a String>) -> Result<String> {
+    words.map(|word| Ok(format!(" {}", shlex::try_quote(word)?))).collect()
+}
+
+/// A quoted value for `--output`, in which Slurm expands `%`, unless there is a backslash.
+fn log_pattern(folder: &Path, name: &str) -> Result<String> {
+    let pattern = match text(folder)? {
+        folder if folder.contains('\\') => {
+            format!("{}/{}", folder.replace('\\', r"\\"), name.replace("%a", "all"))
+        }
+        folder => format!("{}/{name}", folder.replace('%', "%%")),
+    };
+    quote(pattern.as_ref())
+}
+
+/// A redirection that passes `body`, which ends in a newline, exactly as it is.
+fn here_document(name: &str, body: &str) -> String {
+    let mut end = format!("END_OF_{name}");
+    while body.contains(&end) {
+        end.push('_');
+    }
+    format!("<<'{end}'\n{body}{end}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_can_end_a_here_document_early() {
+        assert_eq!(here_document("X", "END_OF_X\n"), "<<'END_OF_X_'\nEND_OF_X\nEND_OF_X_\n");
+    }
+}

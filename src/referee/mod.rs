@@ -1,0 +1,3 @@
+//! Making an attempt and judging it.
+
+pub(crate) mod count;

@@ -1,0 +1,134 @@
+//! Who ranks first, and by how much.
+
+use super::{Finding, finding, rows_of, some_groups};
+use crate::base::text::{counted, readable_time, thousands, three_digits};
+use crate::results::folder::Status;
+use crate::results::report::wording::{self, group_name, solver_name};
+use crate::results::stats::{Figures, Interval, Pair, Standings, Summary, Verdict};
+
+pub(super) fn winner(summary: &Summary, group: usize) -> Finding {
+    let (manifest, standings) = (&summary.manifest, &summary.groups[group]);
+    let place = group_name(manifest, group);
+    let mut ranked = standings.rows.iter().filter(|row| row.rank.is_some());
+    let Some(first) = ranked.next() else {
+        let reason = match standings
+            .rows
+            .iter()
+            .map(|row| (row.attempts, row.successes))
+            .max_by_key(|row| (row.1, row.0))
+        {
+            None | Some((0, _)) => "No attempt was made.",
+            Some((_, 0)) => "None solved a puzzle.",
+            Some(_) => "Those that solved any are disqualified.",
+        };
+        return finding(format!("No solver wins on {place}."), reason);
+    };
+    let (name, mut detail) = (solver_name(manifest, first.solver), achievement(summary, first));
+    if let Some(pair) = runner_up(standings) {
+        detail += &margin(summary, &pair);
+    }
+    let by_puzzle = ranked.find(|row| !manifest.solvers[row.solver].batched);
+    if let Some((best, time)) = by_puzzle.and_then(|row| Some((row, row.per_success?.value)))
+        && manifest.solvers[first.solver].batched
+    {
+        let (best, time) = (solver_name(manifest, best.solver), readable_time(time));
+        detail += &format!(" That is batch throughput; one puzzle at a time, {best} leads at {time}.");
+    }
+    let lead = if manifest.solvers.len() == 1 {
+        format!("{name} on {place}.")
+    } else {
+        format!("{name} ranks first on {place}.")
+    };
+    finding(lead, detail)
+}
+
+/// The first in rank against the second.
+fn runner_up(standings: &Standings) -> Option<Pair> {
+    let [first, second, ..] = &standings.rows[..] else { return None };
+    second.rank.and_then(|_| standings.pairs.between(first.solver, second.solver))
+}
+
+fn achievement(summary: &Summary, row: &Figures) -> String {
+    let noun = if summary.manifest.settings.repeats > 1 { "attempt" } else { "puzzle" };
+    let solved = match (row.failures(), row.attempts) {
+        (0, 1) => format!("the one {noun}"),
+        (0, all) => format!("all {}", counted(all, noun)),
+        (_, all) => format!("{} of {}", thousands(row.successes), counted(all, noun)),
+    };
+    let pace = row.per_success.map(|time| match row.failures() {
+        0 => {
+            format!(", in {}{}", readable_time(time.value), if row.attempts > 1 { " on average" } else { "" })
+        }
+        _ => format!(", spending {} for each success", readable_time(time.value)),
+    });
+    let unsolvable =
+        Some(row.count(Status::NoSolution) + row.count(Status::Multiple)).filter(|&count| count > 0);
+    let verdicts = unsolvable.map(|count| {
+        format!(" That includes {} rightly found to have no solution or several.", thousands(count))
+    });
+    format!("It solved {solved}{}.{}", pace.unwrap_or_default(), verdicts.unwrap_or_default())
+}
+
+fn margin(summary: &Summary, pair: &Pair) -> String {
+    let rival = solver_name(&summary.manifest, pair.solvers[1]);
+    let verdict = pair.verdict();
+    let mut text = String::new();
+    if pair.solved[0] != pair.solved[1] {
+        let [ours, theirs] = pair.solved.map(thousands);
+        let doubt = if matches!(verdict, Verdict::SolvesMore | Verdict::SolvesFewer) {
+            ""
+        } else {
+            ", which chance could explain"
+        };
+        text += &format!(
+            " Of {} that both made, it solved {ours} and {rival} {theirs}{doubt}.",
+            counted(pair.shared, "attempt")
+        );
+    }
+    let (Some(speed), Some(totals)) = (pair.speed, pair.totals) else { return text };
+    let interval = speed.interval.map_or_else(
+        || "too few puzzles or chunks to test".to_owned(),
+        |interval| format!("95% interval {}", wording::interval(interval, three_digits)),
+    );
+    let has_external = pair.solvers.iter().any(|&solver| summary.manifest.solvers[solver].external.is_some());
+    let cause = if has_external { "failures or times of 0" } else { "failures" };
+    let scope = match pair.censored {
+        0 => String::new(),
+        censored => format!(", leaving out {} for {cause}", counted(censored, "pair")),
+    };
+    let (typical, total) = (three_digits(speed.value), three_digits(totals));
+    text += &format!(
+        " It is {typical} times as fast as {rival} on a typical puzzle ({interval}) and {total} times in total{scope}"
+    );
+    text + if verdict == Verdict::Inconclusive { ": the difference is inconclusive." } else { "." }
+}
+
+/// For a run of many groups: where a solver ranks first.
+pub(super) fn wins(summary: &Summary, solver: usize) -> Option<Finding> {
+    let won: Vec<usize> =
+        rows_of(summary, solver).filter(|(_, row)| row.rank == Some(1)).map(|(group, _)| group).collect();
+    let (name, all) = (solver_name(&summary.manifest, solver), summary.groups.len());
+    let lead = match won.len() {
+        0 => return None,
+        count if count == all => format!("{name} ranks first in all {all} groups."),
+        count => format!("{name} ranks first in {count} of {all} groups."),
+    };
+    let places = (won.len() < all).then(|| format!("It leads on {}.", some_groups(summary, &won)));
+    let margins =
+        Interval::spanning(won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.totals));
+    let margins = margins.map(|margins| {
+        let by = if margins.low < margins.high {
+            wording::interval(margins, three_digits)
+        } else {
+            three_digits(margins.low)
+        };
+        format!("On the puzzles that both solved, it is {by} times as fast in total as the next in rank.")
+    });
+    let winning_rows = rows_of(summary, solver).filter(|(_, row)| row.rank == Some(1));
+    let times = Interval::spanning(winning_rows.filter_map(|(_, row)| Some(row.per_success?.value)));
+    let times = times.map(|times| match [times.low, times.high].map(readable_time) {
+        [low, high] if low == high => format!("It spends {low} for each success."),
+        [low, high] => format!("It spends from {low} to {high} for each success."),
+    });
+    Some(finding(lead, places.into_iter().chain(times).chain(margins).collect::<Vec<_>>().join(" ")))
+}

@@ -1,0 +1,154 @@
+//! `summary.csv` and `pairs.csv`: plain numbers, for other programs.
+
+use anyhow::Result;
+
+use crate::results::folder::{Status, spreadsheet_text};
+use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};
+
+/// A row under construction. Each cell is given with its column's name, so the two cannot drift apart.
+#[derive(Default)]
+struct Row(Vec<(String, String)>);
+
+impl Row {
+    fn text(&mut self, column: &str, text: &str) {
+        self.0.push((column.to_owned(), spreadsheet_text(text).into_owned()));
+    }
+
+    fn plain(&mut self, column: &str, value: Option<impl ToString>) {
+        self.0.push((column.to_owned(), value.map(|value| value.to_string()).unwrap_or_default()));
+    }
+
+    /// Nine significant digits: more than any figure has, and none of the noise of floating point.
+    fn real(&mut self, column: &str, value: Option<f64>) {
+        let rounded =
+            value.filter(|value| value.is_finite()).and_then(|value| format!("{value:.8e}").parse().ok());
+        match rounded {
+            Some(tiny @ f64::MIN_POSITIVE..1e-9) => self.plain(column, Some(format!("{tiny:e}"))),
+            _ => self.plain(column, rounded),
+        }
+    }
+
+    fn nanos(&mut self, column: &str, time: Option<f64>) {
+        self.plain(column, time.map(|time| time.round() as u64));
+    }
+
+    fn interval(&mut self, name: &str, unit: &str, interval: Option<Interval>) {
+        self.real(&format!("{name}_low{unit}"), interval.map(|interval| interval.low));
+        self.real(&format!("{name}_high{unit}"), interval.map(|interval| interval.high));
+    }
+
+    fn estimate(&mut self, name: &str, unit: &str, estimate: Option<Estimate>) {
+        self.real(&format!("{name}{unit}"), estimate.map(|estimate| estimate.value));
+        self.interval(name, unit, estimate.and_then(|estimate| estimate.interval));
+    }
+
+    /// A bound has a column of its own, so that no script takes it for a time.
+    fn time(&mut self, name: &str, time: Option<Time>) {
+        self.nanos(&format!("{name}_ns"), time.and_then(Time::exact));
+        self.nanos(&format!("{name}_above_ns"), time.and_then(Time::bound));
+    }
+
+    fn quantile(&mut self, name: &str, quantile: Option<Quantile>) {
+        self.time(name, quantile.map(|quantile| quantile.value));
+        for (end, suffix) in ["low", "high"].into_iter().enumerate() {
+            let time = quantile.and_then(|quantile| quantile.interval?[end].exact());
+            self.nanos(&format!("{name}_{suffix}_ns"), time);
+        }
+    }
+
+    fn group(summary: &Summary, group: Option<usize>) -> Self {
+        let (mut row, group) = (Self::default(), group.and_then(|group| summary.manifest.groups.get(group)));
+        row.text("dataset", group.map_or("", |group| &group.dataset));
+        row.text("grade", group.map_or("", |group| &group.grade));
+        row
+    }
+
+    fn solver(&mut self, column: &str, summary: &Summary, solver: usize) {
+        self.text(column, summary.manifest.solvers.get(solver).map_or("", |solver| &solver.label));
+    }
+}
+
+/// `blank` is any row, and gives the header even to a table that has no rows.
+fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(blank.0.iter().map(|(column, _)| column))?;
+    for row in rows {
+        table.write_record(row.0.iter().map(|(_, cell)| cell))?;
+    }
+    Ok(table.into_inner()?)
+}
+
+/// A row for each group and solver, in the order of `run.json`, which no timing affects.
+pub(super) fn summary(summary: &Summary) -> Result<Vec<u8>> {
+    let mut rows: Vec<_> = summary.rows().collect();
+    rows.sort_by_key(|&(group, row)| (group, row.solver));
+    let rows = rows.into_iter().map(|(group, figures)| summary_row(summary, Some(group), figures));
+    table(summary_row(summary, None, &Figures::default()), rows)
+}
+
+fn summary_row(summary: &Summary, group: Option<usize>, figures: &Figures) -> Row {
+    let mut row = Row::group(summary, group);
+    row.solver("solver", summary, figures.solver);
+    row.plain("rank", figures.rank);
+    row.plain("puzzles", group.map(|group| summary.manifest.groups[group].puzzles));
+    row.plain("puzzles_seen", Some(figures.puzzles_seen));
+    row.plain("attempted", Some(figures.attempts));
+    Status::ALL.into_iter().for_each(|status| row.plain(status.name(), Some(figures.count(status))));
+    row.estimate("failure_rate", "", figures.failure_rate);
+    row.estimate("mean", "_ns", figures.mean);
+    row.quantile("median", figures.median);
+    row.quantile("p90", figures.p90);
+    row.quantile("p99", figures.p99);
+    row.time("max", figures.max);
+    row.estimate("par2", "_ns", figures.par2);
+    row.interval("round_mean", "_ns", figures.rounds);
+    let per_success = figures.per_success.map(|time| time.value);
+    row.real("time_per_success_ns", per_success);
+    row.real("puzzles_per_sec", per_success.map(|time| 1e9 / time).or(figures.mean.map(|_| 0.0)));
+    row.real("mean_nodes", figures.nodes);
+    row.real("mean_guesses", figures.guesses);
+    row.real("mean_trials", figures.trials);
+    row.real("mean_space_log10", figures.space.map(|space| space.mean_log10));
+    row.real(
+        "exhaust_seconds_log10",
+        figures.space.and_then(|space| Some(space.mean_log10 + space.pace_log10?)),
+    );
+    let solver = summary.manifest.solvers.get(figures.solver);
+    let program = solver.and_then(|solver| solver.external.as_ref());
+    row.plain("timed_by", solver.map(|solver| if solver.batched { "chunk" } else { "puzzle" }));
+    row.plain("self_timed", Some(program.is_some_and(|program| program.self_timed)));
+    row.plain("startup_ns", program.and_then(|program| program.startup_ns));
+    row.plain("disqualified", summary.disqualified.get(figures.solver));
+    row
+}
+
+/// A row for each group and each two solvers that have attempts in common there.
+pub(super) fn pairs(summary: &Summary) -> Result<Vec<u8>> {
+    let rows = (summary.groups.iter().enumerate())
+        .flat_map(|(group, all)| all.pairs.iter().map(move |pair| pair_row(summary, Some(group), pair)));
+    table(pair_row(summary, None, &Pair::default()), rows)
+}
+
+fn pair_row(summary: &Summary, group: Option<usize>, pair: &Pair) -> Row {
+    let mut row = Row::group(summary, group);
+    row.solver("solver", summary, pair.solvers[0]);
+    row.solver("rival", summary, pair.solvers[1]);
+    row.plain("shared", Some(pair.shared));
+    row.plain("solver_solved", Some(pair.solved[0]));
+    row.plain("rival_solved", Some(pair.solved[1]));
+    row.real("success_p", Some(pair.success_p));
+    row.plain("censored", Some(pair.censored));
+    row.estimate("speedup", "", pair.speed);
+    row.real("speedup_p", pair.speed_p);
+    row.real("total_speedup", pair.totals);
+    let verdict = match pair.verdict() {
+        Verdict::SolvesMore => "solves_more",
+        Verdict::SolvesFewer => "solves_fewer",
+        Verdict::Faster => "faster",
+        Verdict::Slower => "slower",
+        Verdict::Inconclusive => "inconclusive",
+        Verdict::Untested => "untested",
+    };
+    row.text("verdict", verdict);
+    row
+}

@@ -1,0 +1,217 @@
+//! Whole reports of made-up runs.
+
+use std::collections::HashMap;
+use std::fs;
+
+use quick_xml::events::Event;
+
+use super::chart::{CHARTS, NARROW, Source, WIDE};
+use super::*;
+use crate::base::random::Rng;
+use crate::results::folder::{Attempt, CurvePoint, Shard, Status};
+use crate::results::stats::synthetic::{Run, ended, solved, timed_out};
+use crate::solver::ExternalInfo;
+
+/// Reports on the run, and returns a reader of the files.
+fn written(run: &Run) -> impl Fn(&str) -> String + use<> {
+    let scratch = tempfile::tempdir().unwrap();
+    write(&RunFolder::at(scratch.path()), &run.manifest, &run.tally()).unwrap();
+    move |name| fs::read_to_string(scratch.path().join(name)).unwrap()
+}
+
+fn csv_rows(text: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn said(run: &Run) -> String {
+    let findings = findings::topics(&run.summary()).into_iter().flat_map(|topic| topic.findings);
+    findings.map(|each| format!("{} {}\n", each.lead, each.detail)).collect()
+}
+
+fn race() -> Run {
+    let mut run = Run::new(&["slow", "quick", "hopeless", "batch"], &["hard"], 1000);
+    run.attempt(0, 0, 0..1000, |_, _| solved(12_000));
+    run.attempt(0, 1, 0..1000, |_, _| Attempt { guesses: Some(3), trials: Some(40), ..solved(1000) });
+    run.attempt(0, 2, 0..10, |_, _| Attempt { space_log10: Some(20.0), ..timed_out() });
+    run.attempt(0, 3, 0..1000, |_, _| solved(50));
+    run
+}
+
+#[test]
+fn the_summary_keeps_bounds_and_unknowns_out_of_its_times() {
+    let rows = csv_rows(&written(&race())(SUMMARY));
+    let cells = |row: usize, columns: &str| {
+        columns.split(',').map(|name| &*rows[row][name]).collect::<Vec<_>>().join(",")
+    };
+    let columns = "solver,puzzles,attempted,solved,failure_rate,mean_ns,median_ns,median_above_ns,p99_ns,par2_ns,\
+                   mean_nodes,mean_guesses,puzzles_per_sec";
+    assert_eq!(cells(1, columns), "quick,1000,1000,1000,0,1000,1000,,1000,1000,100,3,1000000");
+    assert_eq!(cells(2, columns), "hopeless,1000,10,0,1,100000500,,100000000,,200000000,10000050,,0");
+    assert_eq!(cells(3, columns), "batch,1000,1000,1000,0,50,,,,50,5,,20000000");
+    assert_eq!(cells(2, "mean_space_log10,exhaust_seconds_log10"), "20,12");
+}
+
+#[test]
+fn the_terminal_table_ranks_and_shows_bounds_within_100_columns() {
+    let table = terminal_table(&race().summary());
+    let expected = "\
+hard (1,000 puzzles)
+rank  solver     seen  solved      mean    median      p99    PAR-2  nodes  notes
+   1  batch     1,000    100%   50.0 ns         –        –  50.0 ns      5  batch
+   2  quick     1,000    100%   1.00 µs   1.00 µs  1.00 µs  1.00 µs    100
+   3  slow      1,000    100%   12.0 µs   12.0 µs  12.0 µs  12.0 µs   1.2k
+   –  hopeless     10      0%  > 100 ms  > 100 ms        –   200 ms  > 10M  10 timeout
+";
+    assert!(table.starts_with(expected), "{table}");
+    assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
+}
+
+#[test]
+fn the_findings_say_who_wins_by_how_much_and_who_fails_why() {
+    let findings = said(&race());
+    for sentence in [
+        "batch ranks first on hard. It solved all 1,000 puzzles, in 50.0 ns on average.",
+        "20.0 times as fast as quick",
+        "one puzzle at a time, quick leads at 1.00 µs",
+        "hopeless fails on 100% of hard. It reached the time limit of 100 ms in 10 of its 10 attempts.",
+        "31,688 years",
+        "--scramble",
+    ] {
+        assert!(findings.contains(sentence), "no `{sentence}` in:\n{findings}");
+    }
+}
+
+#[test]
+fn doubtful_runs_are_marked_everywhere() {
+    let mut run = race();
+    assert_eq!(warnings(&run.summary()), Vec::<String>::new());
+    let manifest = &mut run.manifest;
+    (manifest.finished, manifest.program.debug, manifest.settings.threads) = (false, true, 4);
+    manifest.settings.shard = Some(Shard { index: 2, count: 3 });
+    manifest.other_machines.push(manifest.machine.clone());
+    (manifest.machine.reference_alone_ns, manifest.machine.reference_together_ns) = (100, 150);
+    manifest.solvers[0].external = Some(ExternalInfo {
+        flags: Vec::new(),
+        command: "./slow".to_owned(),
+        mode: "protocol".to_owned(),
+        checksum: None,
+        self_timed: true,
+        startup_ns: Some(25_000_000),
+    });
+    run.chunks.iter_mut().for_each(|(chunk, _)| (chunk.cpu_ns, chunk.wall_ns) = (Some(60), 100));
+    let read = written(&run);
+    for file in [PAGE, MARKDOWN] {
+        for words in [
+            "partial run",
+            "debug build",
+            "different CPUs",
+            "1.50 times",
+            "60.0%",
+            "self-reported",
+            "25.0 ms",
+        ] {
+            assert!(read(file).contains(words), "no `{words}` in {file}");
+        }
+    }
+    for file in [LATEX, "charts/time.svg"] {
+        assert!(read(file).contains("PARTIAL RUN. SHARD 2/3 ONLY. DEBUG BUILD. MIXED CPUS."), "{file}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let (solver, dataset) = ("<b>a&b</b>\\input{x}_|\u{1b}\n", "=1+1");
+    let mut run = Run::new(&[solver, "other"], &[dataset], 10);
+    (0..2).for_each(|solver| run.attempt(0, solver, 0..10, |_, _| solved(100)));
+    let read = written(&run);
+    assert!(!read(PAGE).contains("<b>") && read(PAGE).contains("&lt;b&gt;a&amp;b"));
+    assert!(read(MARKDOWN).contains(r"| &lt;b>a&amp;b&lt;/b>\\input{x}\_\|   |"));
+    assert!(read(LATEX).contains(r"a\&b\textless{}/b\textgreater{}\textbackslash{}input\{x\}\_\textbar{}"));
+    for table in [SUMMARY, PAIRS] {
+        let row = csv_rows(&read(table)).remove(0);
+        assert_eq!((&*row["dataset"], &*row["solver"]), ("'=1+1", solver));
+    }
+    assert!(!terminal_table(&run.summary()).contains('\u{1b}'));
+    let svg = read("charts/time.svg");
+    let mut reader = quick_xml::Reader::from_str(&svg);
+    while let event @ (Event::Start(_)
+    | Event::Empty(_)
+    | Event::End(_)
+    | Event::Text(_)
+    | Event::GeneralRef(_)) = reader.read_event().unwrap()
+    {
+        assert!(!matches!(&event, Event::Start(tag) if tag.len() == 1), "{event:?}");
+    }
+    assert_eq!(reader.buffer_position(), svg.len() as u64);
+}
+
+/// Solvers of very different speeds that fail now and then, on puzzles of every clue count and rating.
+fn crowd(solvers: &[String], datasets: &[String], puzzles: u32) -> Run {
+    let (mut run, mut rng) = (Run::new(solvers, datasets, puzzles.into()), Rng::new(1));
+    for (group, solver) in
+        (0..datasets.len()).flat_map(|group| (0..solvers.len()).map(move |solver| (group, solver)))
+    {
+        run.attempt(group, solver, 0..puzzles, |_, _| {
+            let attempt = if rng.chance(0.1) {
+                timed_out()
+            } else {
+                solved((50 << solver) + rng.below(50 << solver) as u64)
+            };
+            let (guesses, trials) =
+                (attempt.nodes.map(|nodes| nodes / 3), attempt.nodes.map(|nodes| nodes * 2));
+            Attempt {
+                clues: 17 + rng.below(60) as u16,
+                rating: Some(rng.unit() as f32 * 9.0),
+                guesses,
+                trials,
+                ..attempt
+            }
+        });
+    }
+    run
+}
+
+#[test]
+fn no_text_of_any_chart_collides_or_leaves_the_picture() {
+    let named =
+        |count: usize, stem: &str| (0..count).map(|index| format!("{stem}{index}")).collect::<Vec<_>>();
+    let long = "a name that goes on for very much longer than any sensible name would, number ".repeat(2);
+    let mut all_failed = Run::new(&["a", "b", "c"], &["set"], 4);
+    all_failed.attempt(0, 0, 0..4, |_, _| timed_out());
+    all_failed.attempt(0, 1, 0..4, |_, _| ended(Status::Unsupported, 0));
+    let runs = [
+        race(),
+        all_failed,
+        Run::new(&["unstarted"], &["set"], 5),
+        crowd(&named(1, "s"), &named(1, "d"), 1),
+        crowd(&named(20, "genetic:population="), &named(10, "set "), 4),
+        crowd(&named(3, &long), &named(3, &long), 12),
+    ];
+    let curves = [(0, 40.0), (1, 31.5), (900, 0.0)].map(|(generation, mean_conflicts)| CurvePoint {
+        group: 0,
+        solver: 0,
+        generation,
+        mean_conflicts,
+    });
+    for (index, summary) in runs.iter().map(Run::summary).enumerate() {
+        let source = Source::new(&summary, &curves);
+        for chart in CHARTS.iter().filter(|chart| chart.applies_to(&source)) {
+            for canvas in [chart.complete(&source), chart.bare(&source, WIDE), chart.bare(&source, NARROW)] {
+                assert_eq!(canvas.misplaced_text(), None, "run {index}, {} at {}", chart.name, canvas.width);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_new_report_leaves_no_chart_of_an_old_one_and_removal_spares_other_files() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (folder, run) = (RunFolder::at(scratch.path()), Run::new(&["a"], &["set"], 1));
+    ["charts/rating.png", "charts/mine.png"].into_iter().for_each(|name| folder.write(name, "").unwrap());
+    write(&folder, &run.manifest, &run.tally()).unwrap();
+    assert!(!folder.file("charts/rating.png").exists());
+    remove(&folder);
+    let names =
+        |path| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>();
+    assert_eq!([names(folder.file("")), names(folder.file("charts"))], [["charts"], ["mine.png"]]);
+}

@@ -1,0 +1,295 @@
+//! What is remembered of one solver's attempts on one group, in bounded space.
+
+use serde::{Deserialize, Serialize};
+
+use super::histogram::Histogram;
+use crate::results::folder::{Attempt, Chunk, Status};
+
+/// Puzzles are dealt in turn into this many clusters, which the bootstrap resamples. It is prime so
+/// that chunks of any one size are dealt evenly too.
+pub(super) const CLUSTERS: usize = 251;
+/// The rounds whose means are kept apart.
+const ROUNDS: usize = 100;
+
+/// The exact sum of a figure, over the attempts that have it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Sum {
+    pub(super) total: u128,
+    pub(super) count: u64,
+}
+
+impl Sum {
+    #[inline]
+    fn add(&mut self, figure: Option<u64>) {
+        self.total += u128::from(figure.unwrap_or(0));
+        self.count += u64::from(figure.is_some());
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.total += other.total;
+        self.count += other.count;
+    }
+
+    pub(super) fn mean(self) -> Option<f64> {
+        (self.count > 0).then(|| self.total as f64 / self.count as f64)
+    }
+}
+
+/// The outcome of some attempts: those of a cluster, or of a round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Totals {
+    pub(super) attempts: u64,
+    pub(super) successes: u64,
+    /// The attempts that `time_ns` covers.
+    pub(super) timed: u64,
+    pub(super) time_ns: u64,
+    pub(super) success_ns: u64,
+}
+
+impl Totals {
+    #[inline]
+    fn of(attempt: &Attempt) -> Self {
+        let (success, time_ns) = (u64::from(attempt.status.is_success()), attempt.time_ns.unwrap_or(0));
+        let timed = attempt.time_ns.is_some().into();
+        Self { attempts: 1, successes: success, timed, time_ns, success_ns: success * time_ns }
+    }
+
+    #[inline]
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.attempts += other.attempts;
+        self.successes += other.successes;
+        self.timed += other.timed;
+        self.time_ns = self.time_ns.saturating_add(other.time_ns);
+        self.success_ns = self.success_ns.saturating_add(other.success_ns);
+    }
+
+    pub(super) fn failures(self) -> u64 {
+        self.attempts - self.successes
+    }
+
+    pub(super) fn mean_ns(self) -> Option<f64> {
+        (self.timed > 0).then(|| self.time_ns as f64 / self.timed as f64)
+    }
+}
+
+/// An attempt that is kept whole.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SampleRow", into = "SampleRow")]
+pub(super) struct Sample {
+    pub(super) repeat: u16,
+    /// The puzzle's place in the seeded order that all solvers share, from 0.
+    pub(super) place: u32,
+    pub(super) success: bool,
+    /// 0 if not known.
+    pub(super) time_ns: u64,
+    pub(super) nodes: Option<f32>,
+    pub(super) clues: u16,
+    pub(super) rating: Option<f32>,
+}
+
+/// A sample as it is stored: field names would make the file three times the size.
+type SampleRow = (u16, u32, bool, u64, Option<f32>, u16, Option<f32>);
+
+impl From<SampleRow> for Sample {
+    fn from((repeat, place, success, time_ns, nodes, clues, rating): SampleRow) -> Self {
+        Self { repeat, place, success, time_ns, nodes, clues, rating }
+    }
+}
+
+impl From<Sample> for SampleRow {
+    fn from(Sample { repeat, place, success, time_ns, nodes, clues, rating }: Sample) -> Self {
+        (repeat, place, success, time_ns, nodes, clues, rating)
+    }
+}
+
+/// A batch solver's chunk of sampled attempts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Span {
+    pub(super) repeat: u16,
+    pub(super) place: u32,
+    pub(super) puzzles: u32,
+    /// `None` if any of its attempts failed.
+    pub(super) time_ns: Option<u64>,
+}
+
+/// Which attempts are kept whole: the first `rounds` at the first `puzzles` of the seeded order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Prefix {
+    pub(super) puzzles: u32,
+    pub(super) rounds: u16,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cell {
+    /// Timed by the chunk only.
+    pub(super) batched: bool,
+    prefix: Prefix,
+    /// Attempts, in the order of `Status::ALL`.
+    pub(super) statuses: [u64; Status::ALL.len()],
+    pub(super) clusters: Vec<Totals>,
+    pub(super) rounds: Vec<Totals>,
+    pub(super) nodes: Sum,
+    pub(super) guesses: Sum,
+    pub(super) trials: Sum,
+    /// `space_log10`, in thousandths, so that the order of adding does not matter.
+    pub(super) space: Sum,
+    pub(super) largest_space: u64,
+    pub(super) success_times: Histogram,
+    pub(super) slowest_success_ns: u64,
+    /// The shortest time after which the node limit ended an attempt.
+    pub(super) earliest_node_limit_ns: Option<u64>,
+    pub(super) samples: Vec<Sample>,
+    pub(super) spans: Vec<Span>,
+}
+
+impl Cell {
+    pub(super) fn new(batched: bool, prefix: Prefix) -> Self {
+        Self { batched, prefix, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt], timeout_ns: Option<u64>) {
+        attempts.iter().for_each(|attempt| self.count(attempt));
+        let totals = if self.batched {
+            self.time_chunk(chunk, attempts, timeout_ns)
+        } else {
+            self.time_each(chunk, attempts)
+        };
+        let round = chunk.repeat.saturating_sub(1) as usize;
+        if round < ROUNDS {
+            slot(&mut self.rounds, round).absorb(totals);
+        }
+        if chunk.repeat <= self.prefix.rounds.into() && chunk.offset < self.prefix.puzzles {
+            self.keep(chunk, attempts);
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, attempt: &Attempt) {
+        self.statuses[attempt.status as usize] += 1;
+        self.nodes.add(attempt.nodes);
+        self.guesses.add(attempt.guesses);
+        self.trials.add(attempt.trials);
+        if let Some(space) = attempt.space_log10 {
+            let thousandths = (space * 1000.0).round() as u64;
+            self.space.add(Some(thousandths));
+            self.largest_space = self.largest_space.max(thousandths);
+        }
+    }
+
+    fn time_each(&mut self, chunk: &Chunk, attempts: &[Attempt]) -> Totals {
+        let mut all = Totals::default();
+        for (place, attempt) in (chunk.offset as usize..).zip(attempts) {
+            let totals = Totals::of(attempt);
+            slot(&mut self.clusters, place % CLUSTERS).absorb(totals);
+            all.absorb(totals);
+            match attempt.time_ns {
+                Some(time_ns) if attempt.status.is_success() => {
+                    self.success_times.add(time_ns);
+                    self.slowest_success_ns = self.slowest_success_ns.max(time_ns);
+                }
+                time_ns if attempt.status == Status::NodeLimit => self.note_node_limit(time_ns),
+                _ => {}
+            }
+        }
+        all
+    }
+
+    fn note_node_limit(&mut self, time_ns: Option<u64>) {
+        self.earliest_node_limit_ns = self.earliest_node_limit_ns.into_iter().chain(time_ns).min();
+    }
+
+    fn time_chunk(&mut self, chunk: &Chunk, attempts: &[Attempt], timeout_ns: Option<u64>) -> Totals {
+        let count =
+            |wanted: fn(Status) -> bool| attempts.iter().filter(|one| wanted(one.status)).count() as u64;
+        let time_ns = chunk.time_ns.unwrap_or(0);
+        let lost_ns = count(|status| status == Status::Timeout).saturating_mul(timeout_ns.unwrap_or(0));
+        let successes = count(Status::is_success);
+        let totals = Totals {
+            attempts: attempts.len() as u64,
+            successes,
+            timed: chunk.time_ns.map_or(0, |_| count(|status| status != Status::Unsupported)),
+            time_ns,
+            success_ns: if successes == 0 { 0 } else { time_ns.saturating_sub(lost_ns) },
+        };
+        slot(&mut self.clusters, chunk.offset as usize % CLUSTERS).absorb(totals);
+        totals
+    }
+
+    fn keep(&mut self, chunk: &Chunk, attempts: &[Attempt]) {
+        let repeat = chunk.repeat as u16;
+        if self.samples.is_empty() {
+            self.samples.reserve_exact(self.prefix.puzzles as usize * usize::from(self.prefix.rounds));
+        }
+        self.samples.extend((chunk.offset..self.prefix.puzzles).zip(attempts).map(|(place, attempt)| {
+            Sample {
+                repeat,
+                place,
+                success: attempt.status.is_success(),
+                time_ns: attempt.time_ns.unwrap_or(0),
+                nodes: attempt.nodes.map(|nodes| nodes as f32),
+                clues: attempt.clues,
+                rating: attempt.rating,
+            }
+        }));
+        if self.batched {
+            let time_ns =
+                chunk.time_ns.filter(|_| attempts.iter().all(|attempt| attempt.status.is_success()));
+            self.spans.push(Span { repeat, place: chunk.offset, puzzles: chunk.puzzles, time_ns });
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.statuses.iter_mut().zip(other.statuses).for_each(|(count, more)| *count += more);
+        for (ours, theirs) in [(&mut self.clusters, other.clusters), (&mut self.rounds, other.rounds)] {
+            theirs.into_iter().enumerate().for_each(|(index, totals)| slot(ours, index).absorb(totals));
+        }
+        self.nodes.absorb(other.nodes);
+        self.guesses.absorb(other.guesses);
+        self.trials.absorb(other.trials);
+        self.space.absorb(other.space);
+        self.largest_space = self.largest_space.max(other.largest_space);
+        self.success_times.absorb(&other.success_times);
+        self.slowest_success_ns = self.slowest_success_ns.max(other.slowest_success_ns);
+        self.note_node_limit(other.earliest_node_limit_ns);
+        self.samples.extend(other.samples);
+        self.samples.sort_by_key(|sample| (sample.repeat, sample.place));
+        self.spans.extend(other.spans);
+        self.spans.sort_by_key(|span| (span.repeat, span.place));
+    }
+
+    pub(super) fn totals(&self) -> Totals {
+        let mut all = Totals::default();
+        self.clusters.iter().for_each(|&cluster| all.absorb(cluster));
+        all
+    }
+
+    /// Those of its fullest round: every round starts from the same puzzle.
+    pub(super) fn puzzles_seen(&self) -> u64 {
+        self.rounds.iter().map(|round| round.attempts).max().unwrap_or(0)
+    }
+
+    /// Whether its counts agree with each other, as those read from a file might not.
+    pub(super) fn adds_up(&self) -> bool {
+        let sum = |counts: &mut dyn Iterator<Item = u64>| counts.map(u128::from).sum::<u128>();
+        let attempts = sum(&mut self.clusters.iter().map(|cluster| cluster.attempts));
+        attempts == sum(&mut self.statuses.into_iter())
+            && attempts < u64::MAX.into()
+            && self.clusters.iter().all(|cluster| cluster.successes.max(cluster.timed) <= cluster.attempts)
+    }
+
+    /// The samples by round, then by place, whatever order they came in.
+    pub(super) fn sorted_samples(&self) -> Vec<Sample> {
+        let mut samples = self.samples.clone();
+        samples.sort_by_key(|sample| (sample.repeat, sample.place));
+        samples
+    }
+}
+
+/// Lists grow on demand, as a run may have thousands of cells with a puzzle or two each.
+#[inline]
+fn slot(list: &mut Vec<Totals>, index: usize) -> &mut Totals {
+    if index >= list.len() {
+        list.resize(index + 1, Totals::default());
+    }
+    &mut list[index]
+}

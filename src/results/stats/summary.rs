@@ -1,0 +1,231 @@
+//! The conclusions of a run: each solver's figures, the pairwise comparisons and the ranking.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::cell::{Cell, Sample};
+use super::figures::Conditions;
+use super::pairing::{Evidence, Side, correct_for_number};
+use super::tally::Load;
+use super::{Figures, Pair, Tally, Trend, Worst};
+use crate::base::random::derive_seed;
+use crate::results::folder::{GroupInfo, Manifest, Status};
+
+/// Everything that the tables and charts show.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Summary {
+    pub(crate) manifest: Manifest,
+    /// One for each of `Manifest::groups`.
+    pub(crate) groups: Vec<Standings>,
+    /// The comparisons over all groups together.
+    pub(crate) pooled: Pairs,
+    /// The solvers, best first, by their mean place in the groups.
+    pub(crate) order: Vec<usize>,
+    /// For each solver, whether it gave a wrong answer anywhere in the run.
+    pub(crate) disqualified: Vec<bool>,
+    /// For each side of grid, the solvers' trends with the clue count.
+    pub(crate) by_clues: BTreeMap<usize, Vec<Trend>>,
+    /// For each source of ratings, the solvers' trends with the rating.
+    pub(crate) by_rating: BTreeMap<String, Vec<Trend>>,
+    /// For each solver, its worst attempts.
+    pub(crate) worst: Vec<Vec<Worst>>,
+    pub(crate) load: Load,
+}
+
+/// The results on one group.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Standings {
+    /// One for each solver, best first.
+    pub(crate) rows: Vec<Figures>,
+    pub(crate) pairs: Pairs,
+}
+
+/// Each two solvers that have attempts in common, once, with p-values corrected for their number.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pairs(Vec<Pair>);
+
+impl Pairs {
+    fn judge(evidence: &[([usize; 2], Evidence)], seed: u64) -> Self {
+        let mut pairs: Vec<Pair> =
+            evidence.par_iter().filter_map(|(who, sums)| sums.judge(*who, seed)).collect();
+        correct_for_number(&mut pairs);
+        Self(pairs)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Pair> {
+        self.0.iter()
+    }
+
+    pub(crate) fn between(&self, first: usize, second: usize) -> Option<Pair> {
+        let wanted = [first.min(second), first.max(second)];
+        let pair = self.0[self.0.binary_search_by_key(&wanted, |pair| pair.solvers).ok()?];
+        Some(if first < second { pair } else { pair.reversed() })
+    }
+}
+
+impl Summary {
+    pub(crate) fn new(manifest: &Manifest, tally: &Tally) -> Self {
+        let solvers = 0..manifest.solvers.len();
+        let cells_of = |solver: usize| tally.cells.iter().map(move |cells| &cells[solver]);
+        let is_wrong = |cell: &Cell| cell.statuses[Status::Wrong as usize] > 0;
+        let disqualified: Vec<bool> = solvers.clone().map(|solver| cells_of(solver).any(is_wrong)).collect();
+        let conditions: Vec<Conditions> = (solvers.clone().zip(&manifest.solvers))
+            .map(|(solver, info)| Conditions {
+                solver,
+                timeout_ns: tally.timeout_ns,
+                rounds_differ: info.stochastic || manifest.settings.scramble,
+                seconds_per_node: seconds_per_node(cells_of(solver)),
+                seed: derive_seed(manifest.settings.seed, solver as u64),
+            })
+            .collect();
+        let couples =
+            solvers.clone().flat_map(|first| (first + 1..solvers.end).map(move |second| [first, second]));
+        let mut pooled: Vec<_> = couples.map(|couple| (couple, Evidence::none())).collect();
+        let groups: Vec<Standings> = (tally.cells.iter())
+            .map(|cells| {
+                Standings::new(cells, &conditions, &disqualified, &mut pooled, manifest.settings.seed)
+            })
+            .collect();
+        let rated_by = |group: &GroupInfo| {
+            let dataset = manifest.datasets.iter().find(|dataset| dataset.name == group.dataset);
+            dataset.and_then(|dataset| dataset.rated_by.clone()).unwrap_or_else(|| group.dataset.clone())
+        };
+        Self {
+            manifest: manifest.clone(),
+            order: overall_order(&groups, solvers.end),
+            groups,
+            pooled: Pairs::judge(&pooled, manifest.settings.seed),
+            disqualified,
+            by_clues: trends(manifest, tally, |group| group.side, |sample| Some(sample.clues.into())),
+            by_rating: trends(manifest, tally, rated_by, |sample| sample.rating.map(f64::from)),
+            worst: tally.worst.iter().map(|list| list.0.clone()).collect(),
+            load: tally.load,
+        }
+    }
+
+    /// Every row, with the index of its group.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (usize, &Figures)> {
+        self.groups.iter().enumerate().flat_map(|(group, all)| all.rows.iter().map(move |row| (group, row)))
+    }
+
+    /// The sides of grid on which the run varies the share of givens more than ordinary puzzles do.
+    pub(crate) fn sweeps_of_givens(&self) -> impl Iterator<Item = (usize, &[Trend])> {
+        let is_sweep = |side: usize, trend: &Trend| match trend.points[..] {
+            [first, _, .., last] => {
+                (last.x - first.x) / (side * side) as f64 >= if side == 9 { 0.35 } else { 0.08 }
+            }
+            _ => false,
+        };
+        let families = self.by_clues.iter().map(|(&side, trends)| (side, &trends[..]));
+        families.filter(move |&(side, trends)| trends.iter().any(|trend| is_sweep(side, trend)))
+    }
+
+    /// Whether any solver gave a wrong answer or crashed.
+    pub(crate) fn has_faults(&self) -> bool {
+        self.rows().any(|(_, row)| row.count(Status::Wrong) + row.count(Status::Crashed) > 0)
+    }
+}
+
+impl Standings {
+    /// Also adds the group's evidence to `pooled`.
+    fn new(
+        cells: &[Cell],
+        conditions: &[Conditions],
+        disqualified: &[bool],
+        pooled: &mut [([usize; 2], Evidence)],
+        seed: u64,
+    ) -> Self {
+        let sides: Vec<Side> = cells.par_iter().map(Side::new).collect();
+        let mut rows: Vec<Figures> = (conditions.par_iter())
+            .map(|&each| Figures::new(&cells[each.solver], &sides[each.solver].samples, each))
+            .collect();
+        let evidence: Vec<_> = (pooled.par_iter_mut())
+            .filter(|(couple, _)| couple.iter().all(|&solver| !rows[solver].is_unsupported()))
+            .map(|(couple, sum)| {
+                let evidence = Evidence::gather(couple.map(|solver| &sides[solver]));
+                sum.absorb(&evidence);
+                (*couple, evidence)
+            })
+            .collect();
+        let pairs = Pairs::judge(&evidence, seed);
+        rank(&mut rows, &pairs, disqualified);
+        Self { rows, pairs }
+    }
+}
+
+/// Sorts the rows by how many of the others each one beats, and numbers them.
+///
+/// Budgets leave solvers with samples of different sizes, so no one figure ranks them fairly.
+fn rank(rows: &mut [Figures], pairs: &Pairs, disqualified: &[bool]) {
+    let is_ranked = |row: &Figures| row.successes > 0 && !disqualified[row.solver];
+    let rivals = || rows.iter().filter(|row| is_ranked(row));
+    let wins: Vec<usize> =
+        rows.iter().map(|row| rivals().filter(|rival| duel(row, rival, pairs).is_lt()).count()).collect();
+    let class =
+        |row: &Figures| (disqualified[row.solver], row.is_unsupported(), row.attempts == 0, !is_ranked(row));
+    rows.sort_by(|a, b| {
+        class(a).cmp(&class(b)).then(wins[b.solver].cmp(&wins[a.solver])).then_with(|| by_own_figures(a, b))
+    });
+    for (row, rank) in rows.iter_mut().filter(|row| is_ranked(row)).zip(1..) {
+        row.rank = Some(rank);
+    }
+}
+
+/// `Less` if `a` solves more than `b` of the attempts that both made, or as many in less time.
+fn duel(a: &Figures, b: &Figures, pairs: &Pairs) -> Ordering {
+    match pairs.between(a.solver, b.solver) {
+        Some(Pair { solved, totals, .. }) if a.attempts != b.attempts => solved[1]
+            .cmp(&solved[0])
+            .then_with(|| totals.map_or_else(|| by_own_figures(a, b), |ratio| 1f64.total_cmp(&ratio))),
+        _ => by_own_figures(a, b),
+    }
+}
+
+fn by_own_figures(a: &Figures, b: &Figures) -> Ordering {
+    let time = |row: &Figures| row.par2.or(row.per_success).map_or(f64::INFINITY, |time| time.value);
+    b.solved_share().total_cmp(&a.solved_share()).then(time(a).total_cmp(&time(b)))
+}
+
+fn overall_order(groups: &[Standings], solvers: usize) -> Vec<usize> {
+    let mut places = vec![0; solvers];
+    for (place, row) in groups.iter().flat_map(|group| group.rows.iter().enumerate()) {
+        places[row.solver] += place;
+    }
+    let mut order: Vec<usize> = (0..solvers).collect();
+    order.sort_by_key(|&solver| places[solver]);
+    order
+}
+
+fn seconds_per_node<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<f64> {
+    let sums = cells.map(|cell| (cell.totals().time_ns as f64, cell.nodes.total as f64));
+    let (time_ns, nodes) = sums.fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
+    (time_ns > 0.0 && nodes > 0.0).then(|| time_ns / 1e9 / nodes)
+}
+
+/// The solvers' trends with a property of the puzzles, over each family of groups.
+fn trends<Family: Ord>(
+    manifest: &Manifest,
+    tally: &Tally,
+    family_of: impl Fn(&GroupInfo) -> Family,
+    property: fn(&Sample) -> Option<f64>,
+) -> BTreeMap<Family, Vec<Trend>> {
+    let mut families: BTreeMap<Family, Vec<&[Cell]>> = BTreeMap::new();
+    for (group, cells) in manifest.groups.iter().zip(&tally.cells) {
+        families.entry(family_of(group)).or_default().push(cells);
+    }
+    let trend = |groups: &[&[Cell]], solver: usize| {
+        let cells = groups.iter().map(|cells| &cells[solver]);
+        let supported =
+            cells.filter(|cell| cell.statuses[Status::Unsupported as usize] < cell.totals().attempts);
+        Trend::new(solver, supported.flat_map(|cell| &cell.samples), property)
+    };
+    let solvers = || (0..manifest.solvers.len()).into_par_iter();
+    (families.into_iter())
+        .map(|(family, groups)| {
+            (family, solvers().filter_map(|solver| trend(&groups, solver)).collect::<Vec<_>>())
+        })
+        .filter(|(_, trends)| !trends.is_empty())
+        .collect()
+}

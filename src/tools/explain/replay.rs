@@ -1,0 +1,134 @@
+//! The placements and backtracks of a solver at work.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Frame, Story};
+use crate::base::text::{counted, thousands};
+use crate::puzzle::{symbol, verify};
+use crate::solver::{Claim, Contestant, Event, Limits, Meter, Task};
+
+/// The first `most` steps of an attempt. The attempt runs on, within `limits`, for its totals.
+pub(crate) fn replay(contestant: &Contestant, task: Task<'_>, limits: &Limits, most: usize) -> Result<Story> {
+    let (puzzle, name) = (task.puzzle, &contestant.label);
+    let mut solver = contestant.build(puzzle.shape())?;
+    ensure!(contestant.supports(puzzle.into(), task.goal), "solver `{name}` does not take pencil marks");
+    let mut recorder = Recorder::new(puzzle.shape().side(), most);
+    let mut answer = vec![0; puzzle.cells().len()];
+    let outcome = solver
+        .trace(task, &mut Meter::new(limits), &mut answer, &mut |event| recorder.observe(event))
+        .with_context(|| {
+            format!("solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can")
+        })?;
+    let ending = match outcome.claim {
+        Claim::Solved(_) => match verify(puzzle, &answer) {
+            Ok(()) => "solved it".to_owned(),
+            Err(fault) => format!("went wrong ({fault})"),
+        },
+        Claim::NoSolution => "found no solution".to_owned(),
+        Claim::Stopped(_) => "ran out of time".to_owned(),
+        Claim::Stuck | Claim::Crashed | Claim::Unsupported => "gave up".to_owned(),
+    };
+    Ok(recorder.into_story(name, &ending))
+}
+
+struct Recorder {
+    side: usize,
+    most: usize,
+    steps: Vec<Frame>,
+    /// The steps in the whole attempt. A run of undos is one step.
+    total: u64,
+    dead_ends: u64,
+    generations: u64,
+    /// The placements that stand.
+    depth: u32,
+    undoing: bool,
+    visits: Vec<u64>,
+}
+
+impl Recorder {
+    fn new(side: usize, most: usize) -> Self {
+        let visits = vec![0; side * side];
+        Self {
+            side,
+            most,
+            steps: Vec::new(),
+            total: 0,
+            dead_ends: 0,
+            generations: 0,
+            depth: 0,
+            undoing: false,
+            visits,
+        }
+    }
+
+    fn observe(&mut self, event: Event) {
+        let undoes = matches!(event, Event::Undo { .. });
+        let begins_step = !(undoes && self.undoing);
+        self.undoing = undoes;
+        self.total += u64::from(begins_step);
+        match event {
+            Event::Place { cell, .. } => {
+                self.visits[cell] += 1;
+                self.depth += 1;
+            }
+            Event::Undo { .. } => {
+                self.dead_ends += u64::from(begins_step);
+                self.depth = self.depth.saturating_sub(1);
+            }
+            Event::Generation { .. } => self.generations += 1,
+        }
+        if self.total <= self.most as u64 {
+            let unfinished = if begins_step { None } else { self.steps.pop() };
+            self.steps.push(self.frame(event, unfinished.unwrap_or_default().undo));
+        }
+    }
+
+    /// The step that ends with `event`, after `undone` cells have been emptied.
+    fn frame(&self, event: Event, mut undone: Vec<usize>) -> Frame {
+        let name = |cell: usize| format!("r{}c{}", cell / self.side + 1, cell % self.side + 1);
+        let frame =
+            |tag: &str, text| Frame { text, tag: tag.to_owned(), height: self.depth, ..Frame::default() };
+        match event {
+            Event::Place { cell, digit, guess } => {
+                let (tag, reason) = if guess {
+                    ("guess", "one of several choices")
+                } else {
+                    ("forced", "the only choice left")
+                };
+                let text = format!("{} = {}: {reason}", name(cell), char::from(symbol(digit)));
+                Frame { place: Some((cell, digit)), notable: guess, ..frame(tag, text) }
+            }
+            Event::Undo { cell } => {
+                let later = match undone.len() {
+                    0 => String::new(),
+                    1 => " and the digit after it".to_owned(),
+                    count => format!(" and the {count} digits after it"),
+                };
+                undone.push(cell);
+                Frame {
+                    undo: undone,
+                    ..frame("backtrack", format!("dead end: take back {}{later}", name(cell)))
+                }
+            }
+            Event::Generation { best } => {
+                let text = format!("the best grid has {}", counted(best.into(), "conflict"));
+                Frame { height: best, ..frame("generation", text) }
+            }
+        }
+    }
+
+    fn into_story(self, name: &str, ending: &str) -> Story {
+        let (measure, work) = if self.generations > 0 {
+            ("Conflicts in the best grid", counted(self.generations, "generation"))
+        } else {
+            let placements = counted(self.visits.iter().sum(), "placement");
+            ("Digits on the board", format!("{placements} and {}", counted(self.dead_ends, "dead end")))
+        };
+        let mut summary = format!("{name} {ending} after {work}.");
+        if self.total > self.steps.len() as u64 {
+            let (shown, total) = (thousands(self.steps.len() as u64), thousands(self.total));
+            summary += &format!(" The replay shows the first {shown} of its {total} steps.");
+        }
+        Story { title: name.to_owned(), measure, steps: self.steps, summary, visits: Some(self.visits) }
+    }
+}

@@ -1,0 +1,9 @@
+//! What can be done with puzzles and solvers, short of a race.
+
+pub(crate) mod audit;
+pub(crate) mod conformance;
+pub(crate) mod explain;
+pub(crate) mod generate;
+pub(crate) mod hunt;
+pub(crate) mod rate;
+pub(crate) mod solve;

@@ -55,10 +55,13 @@ mod solver;
 mod tools;
 
 pub use algorithms::simd::solve_many;
+pub use base::control::Control;
+pub use base::error::{Error, ReadError, Result, SpecError};
 pub use cli::main_with;
-pub use formats::{Dataset, ReadError};
+pub use formats::Dataset;
 pub use logic::{Difficulty, Rating};
-pub use puzzle::{Batch, Fault, Grid, ParseGridError, Puzzle, Shape, verify};
+pub use puzzle::{Batch, Fault, Grade, Grid, ParseGridError, Puzzle, Shape, verify};
+pub use referee::Status;
 pub use solver::{Algorithm, Claim, Contestant, Event, Goal, Limits, Meter, Outcome, Parameter};
-pub use solver::{Registry, Settings, Solver, SpecError, Stop, Task};
+pub use solver::{Registry, Settings, Solver, Stop, Task};
 pub use tools::rate::{Unrated, rate};

@@ -1,5 +1,10 @@
-//! What every other module uses: seeded randomness, and units as they are typed and printed.
+//! What every other module uses: errors, cancellation, seeded randomness, and units as they are
+//! typed and printed.
 
+pub(crate) mod choice;
+pub(crate) mod control;
+pub(crate) mod error;
 pub(crate) mod limit;
+pub(crate) mod overwrite;
 pub(crate) mod random;
 pub(crate) mod text;

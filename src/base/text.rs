@@ -64,6 +64,12 @@ pub(crate) fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a st
         .map_or_else(String::new, |(_, word)| format!("; did you mean `{word}`?"))
 }
 
+/// A path, quoted for a command that the user may paste into a shell.
+pub(crate) fn shell_word(path: &std::path::Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).map_or_else(|_| path.to_string(), Into::into)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

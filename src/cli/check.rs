@@ -7,9 +7,10 @@ use anyhow::Result;
 
 use super::Exit;
 use super::common::{self, Threads};
+use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Block, ReadOptions, Source};
+use crate::formats::{Block, Source};
 use crate::solver::Limits;
 use crate::tools::audit::Audit;
 
@@ -33,7 +34,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -50,7 +51,7 @@ impl Args {
         let mut audit = Audit::new(Limits::new(self.timeout.0, None));
         let (mut block, mut totals) = (Block::default(), Vec::new());
         for source in Source::resolve_all(&self.inputs)? {
-            let mut reader = source.open(&self.reading)?;
+            let mut reader = source.open(&self.reading.options())?;
             let progress = common::progress_bar(None).with_message(source.name());
             while reader.read(&mut block, BLOCK)? {
                 let found = pool.install(|| audit.examine(&block))?;

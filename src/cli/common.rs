@@ -5,20 +5,15 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::base::choice::Choice;
+use crate::base::control::Control;
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.
 pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// A [`note`] for other threads to call, which keeps clear of `bar` for as long as that lasts.
-pub(super) fn notes_above(bar: &ProgressBar) -> crate::harness::external::Notify {
-    let bar = bar.downgrade();
-    std::sync::Arc::new(move |message| match bar.upgrade() {
-        Some(bar) => bar.suspend(|| note(message)),
-        None => note(message),
-    })
 }
 
 /// A progress bar on standard error, or a counter if the total is unknown. Hidden off a terminal.
@@ -29,6 +24,35 @@ pub(super) fn progress_bar(total: Option<u64>) -> ProgressBar {
     };
     bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// A control that the signals cancel, with its notes on standard error. Its progress is shown as a
+/// bar for as long as the second part lives.
+pub(super) fn watched(threads: Option<u16>) -> (Control, ProgressBar) {
+    const STEPS: u64 = 1000;
+    let bar = progress_bar(Some(STEPS));
+    let (for_notes, for_progress) = (bar.downgrade(), bar.downgrade());
+    let control = super::interrupt::control()
+        .on_note(move |message| match for_notes.upgrade() {
+            Some(bar) => bar.suspend(|| note(message)),
+            None => note(message),
+        })
+        .on_progress(move |activity, share| {
+            if let Some(bar) = for_progress.upgrade() {
+                bar.set_message(activity.to_owned());
+                bar.set_position((share * STEPS as f64) as u64);
+            }
+        });
+    (threads.into_iter().fold(control, |control, threads| control.threads(threads.into())), bar)
+}
+
+/// Parses a flag that takes one of a few words, and lists them in its help.
+pub(crate) fn choice<T: Choice>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::ALL.iter().copied().map(possible_value)).try_map(|word| T::parse(&word))
+}
+
+pub(super) fn possible_value(choice: impl Choice) -> PossibleValue {
+    PossibleValue::new(choice.name()).aliases(&choice.spellings()[1..]).help(choice.help())
 }
 
 /// The `--threads` flag.

@@ -8,10 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::common::{choice, possible_value};
+use super::reading::ReadFlags;
 use super::{Exit, common};
 use crate::algorithms::{Encoding, write_dimacs};
 use crate::base::text::counted;
-use crate::formats::{Block, Output, ReadOptions, Record, Source, Writer};
+use crate::formats::{Block, Output, Record, Source, Writer};
 use crate::puzzle::{Puzzle, Seen, minlex};
 
 const BLOCK: usize = 1024;
@@ -36,13 +38,13 @@ pub(super) struct Args {
     #[arg(long)]
     dedup: bool,
     /// With --to dimacs: how the rules become clauses [default: extended]
-    #[arg(long)]
+    #[arg(long, value_parser = choice::<Encoding>())]
     encoding: Option<Encoding>,
     /// With --to dimacs: write 1.cnf, 2.cnf, ... into this folder, one for each puzzle
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +69,7 @@ impl ValueEnum for Target {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         match self {
-            Self::Puzzles(output) => output.to_possible_value(),
+            Self::Puzzles(output) => Some(possible_value(*output)),
             Self::Dimacs => Some(PossibleValue::new("dimacs").help("A CNF formula for a SAT solver")),
         }
     }
@@ -120,7 +122,7 @@ impl Args {
         let mut block = Block::default();
         let (mut seen, mut repeats) = (Seen::default(), 0);
         for source in sources {
-            let mut reader = source.open(&self.reading)?;
+            let mut reader = source.open(&self.reading.options())?;
             while reader.read(&mut block, BLOCK)? {
                 for index in 0..block.puzzles().len() {
                     let record = block.record(index);

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail};
 
 use super::Exit;
 use super::common::note;
+use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Block, ReadOptions, Source, pretty};
+use crate::formats::{Block, Source, pretty};
 use crate::puzzle::{Puzzle, Puzzles};
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::{Goal, Limits, Registry, Task};
@@ -45,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -77,7 +78,7 @@ impl Args {
     /// The location of the chosen puzzle, and a list that holds it.
     fn read_puzzle(&self) -> Result<(String, Puzzles)> {
         let source = Source::resolve(&self.input)?;
-        let (mut reader, mut block) = (source.open(&self.reading)?, Block::default());
+        let (mut reader, mut block) = (source.open(&self.reading.options())?, Block::default());
         let (wanted, mut passed) = (self.puzzle.unwrap_or(1), 0);
         while reader.read(&mut block, 1024)? {
             let in_block = block.puzzles().len() as u64;

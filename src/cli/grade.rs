@@ -8,8 +8,9 @@ use rayon::ThreadPool;
 
 use super::Exit;
 use super::common::{self, Threads};
+use super::reading::ReadFlags;
 use crate::base::text::counted;
-use crate::formats::{Block, ReadOptions, Reader, Source};
+use crate::formats::{Block, Reader, Source};
 use crate::logic::Difficulty;
 use crate::puzzle::Puzzle;
 use crate::tools::rate::{Unrated, rate_all};
@@ -33,7 +34,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -43,7 +44,7 @@ impl Args {
         // Held back until the first rows, so that input that is refused leaves no output.
         let mut rows = b"puzzle,grade,rating,technique\n".to_vec();
         for source in sources {
-            let mut reader = source.open(&self.reading)?;
+            let mut reader = source.open(&self.reading.options())?;
             let unrated = grade_dataset(&mut reader, &source.name(), &pool, &mut rows)?;
             common::note(reader.summary());
             if unrated > 0 {

@@ -10,11 +10,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::Exit;
 use super::common::{self, Threads, note};
+use super::reading::ReadFlags;
+use crate::base::choice::Choice;
 use crate::base::limit::Limit;
 use crate::base::random::{Rng, derive_seed};
 use crate::base::text::{counted, thousands};
 use crate::cli::interrupt::{self, Deferral};
-use crate::formats::{Block, ReadOptions, Source};
+use crate::formats::{Block, Source};
 use crate::puzzle::Grade;
 use crate::puzzle::{Batch, Seen, Shape};
 use crate::results::folder::Mode;
@@ -62,7 +64,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -92,12 +94,12 @@ impl Args {
 
     /// The puzzles of the inputs, or a seeded reservoir sample of them.
     fn read_starters(&self) -> Result<Vec<[u8; 81]>> {
-        let builtin = Grade::ALL.map(Source::Builtin).to_vec();
+        let builtin = Grade::ALL.iter().copied().map(Source::Builtin).collect::<Vec<_>>();
         let sources = if self.inputs.is_empty() { builtin } else { Source::resolve_all(&self.inputs)? };
         let (mut starters, mut block) = (Vec::new(), Block::default());
         let (mut read, mut rng) = (0, Rng::new(self.seed));
         for source in sources {
-            let mut reader = source.open(&self.reading)?;
+            let mut reader = source.open(&self.reading.options())?;
             while reader.read(&mut block, 4096)? {
                 let plain = block.puzzles().shape() == Shape::CLASSIC && !block.puzzles().has_marks();
                 ensure!(plain, "{}: a hunt takes only 9x9 puzzles without pencil marks", block.location(0));

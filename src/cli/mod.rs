@@ -1,15 +1,17 @@
 //! The command line: arguments and printing, a file for each verb.
 
 mod check;
-mod common;
+pub(crate) mod common;
 mod compare;
 mod completions;
 mod convert;
+mod experiment;
 mod explain;
 mod generate;
 mod grade;
 mod hunt;
 pub(crate) mod interrupt;
+mod reading;
 mod report;
 mod run;
 mod solve;

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::ProgressBar;
 
+use super::experiment::ExperimentFlags;
 use super::{Exit, common};
 use crate::cli::interrupt::{self, Deferral};
 use crate::harness::external;
 use crate::harness::slurm::{self, Array};
 use crate::harness::{self, Destination, Experiment, Listener, Plan};
 use crate::results::report;
-use crate::solver::{Limits, Registry};
+use crate::solver::Registry;
 
 /// Race solvers on datasets, and leave a folder of results and charts
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    experiment: Experiment,
+    experiment: ExperimentFlags,
     #[command(flatten)]
     programs: external::Flags,
     #[command(flatten)]
@@ -37,8 +38,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> Result<Exit> {
         let mut experiment = match &self.config {
-            Some(path) => Experiment::load(path)?.overridden_by(&self.experiment)?,
-            None => self.experiment,
+            Some(path) => Experiment::load(path)?.overridden_by(&self.experiment.into())?,
+            None => self.experiment.into(),
         };
         experiment.external = self.programs.added_to(experiment.external);
         if let Some(array) = self.cluster.slurm {
@@ -102,9 +103,7 @@ impl Terminal {
     /// Probes the experiment's programs and loads its datasets. `None` if interrupted.
     fn plan(&self, experiment: Experiment, registry: &Registry) -> Result<Option<Plan>> {
         let deferral = Deferral::new();
-        let limits = Limits { cancel: Some(interrupt::flag()), ..Limits::default() };
-        let registry =
-            external::enlist(registry, &experiment.external, &limits, &common::notes_above(&self.0))?;
+        let registry = external::enlist(registry, &experiment.external, &common::watched(None).0)?;
         drop(deferral);
         (!interrupt::received()).then(|| Plan::new(experiment, &registry, self)).transpose()
     }

@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 
 use super::Exit;
 use super::common::{self, Threads};
+use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{ReadOptions, Source};
+use crate::formats::Source;
 use crate::puzzle::Shape;
 use crate::solver::{Goal, Limits, Registry};
 use crate::tools::solve::{Question, Style, solve_all};
@@ -49,7 +50,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -65,7 +66,7 @@ impl Args {
             }
             io::stdout().write_all(text)
         };
-        let ending = solve_all(sources, &self.reading, &question, &self.threads.pool()?, emit);
+        let ending = solve_all(sources, &self.reading.options(), &question, &self.threads.pool()?, emit);
         progress.finish_and_clear();
         ending.notes.iter().for_each(common::note);
         ending.result?;

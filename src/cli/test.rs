@@ -52,7 +52,7 @@ impl Args {
         let _deferral = (!definitions.is_empty()).then(Deferral::new);
         let limits = Limits { cancel: Some(interrupt::flag()), ..Limits::new(self.timeout.0, None) };
         let bar = common::progress_bar(None);
-        let registry = external::enlist(registry, &definitions, &limits, &common::notes_above(&bar))?;
+        let registry = external::enlist(registry, &definitions, &common::watched(None).0)?;
         let programs = definitions.into_iter().map(|Definition { name, .. }| name);
         let specs = if self.solvers.is_empty() { programs.collect() } else { self.solvers };
         let contestants = specs.iter().map(|spec| registry.select(spec)).collect::<Result<Vec<_>, _>>()?;

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Exit;
 use super::common::{Threads, note, progress_bar};
+use super::reading::ReadFlags;
 use crate::algorithms::training::{Pool, Trainer};
 use crate::base::text::counted;
-use crate::formats::{Block, ReadOptions, Source};
+use crate::formats::{Block, Source};
 
 /// Fit the model that the `learned` solver guesses by
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    reading: ReadOptions,
+    reading: ReadFlags,
 }
 
 impl Args {
@@ -62,7 +63,7 @@ impl Args {
         let mut pool = Pool::new(self.keep as usize);
         let mut block = Block::default();
         for source in sources {
-            let mut reader = source.open(&self.reading)?;
+            let mut reader = source.open(&self.reading.options())?;
             let progress = progress_bar(None).with_message("puzzles read");
             while reader.read(&mut block, 4096)? {
                 pool.offer(block.puzzles()).with_context(|| block.location(0))?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::collector::Origin;
 use super::find::Entry;
 use super::words::Label;
+use crate::base::choice::Choice;
 use crate::puzzle::{Batch, Puzzle, Puzzles, Shape};
 
 /// A puzzle, and what its file said of it.

@@ -1,6 +1,7 @@
 //! The library's way to read puzzles: a whole dataset, held in memory.
 
 use super::{Block, ReadOptions, Reader, Source};
+use crate::base::error::ReadError;
 use crate::puzzle::{Batch, Puzzle, Puzzles};
 
 /// The puzzles of one input, in order, in any format that the command line reads.
@@ -15,11 +16,6 @@ use crate::puzzle::{Batch, Puzzle, Puzzles};
 pub struct Dataset {
     runs: Vec<Puzzles>,
 }
-
-/// Why an input could not be read. It displays the file, the line and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ReadError(String);
 
 impl Dataset {
     /// Reads a file, a folder of files, or a built-in dataset such as `"easy"`.

@@ -37,8 +37,8 @@ mod xml;
 
 pub(crate) use block::{Block, Record};
 pub(crate) use board::pretty;
-pub use loaded::{Dataset, ReadError};
-pub(crate) use options::ReadOptions;
+pub use loaded::Dataset;
+pub(crate) use options::{Format, ReadOptions, Symbols, parse_size};
 pub(crate) use reader::Reader;
 pub(crate) use source::Source;
 pub(crate) use write::{Output, Writer};

@@ -2,79 +2,65 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::base::choice::choices;
 use crate::puzzle::Shape;
 
 /// The flags that steer reading. They are also keys of an experiment file.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[command(next_help_heading = "Reading")]
 pub(crate) struct ReadOptions {
     /// Leave out malformed puzzles, and report them, instead of stopping
-    #[arg(long)]
     pub(crate) skip_bad: bool,
     /// Read the input as this format [default: told from the content]
-    #[arg(long, ignore_case = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) format: Option<Format>,
     /// The column or JSON key that holds the puzzles: a name, or a position from 1
-    #[arg(long, value_name = "NAME|N")]
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "text_or_number")]
     pub(crate) column: Option<String>,
     /// The side of every grid: 4, 6, 9, 12, 16 or 25 [default: told from the content]
-    #[arg(long, value_name = "N", value_parser = parse_size)]
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "size")]
     pub(crate) size: Option<usize>,
     /// What the symbols in cells stand for [default: told from the content]
-    #[arg(long, ignore_case = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) symbols: Option<Symbols>,
     /// Read a full grid as a puzzle even where it solves the puzzle before or after it
-    #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_pairing: bool,
 }
 
-/// A family of file formats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
-    /// One puzzle a line, perhaps among other fields
-    #[value(aliases = ["lines", "sdm"])]
-    Line,
-    /// A table: CSV, TSV and the like
-    #[value(alias = "tsv")]
-    Csv,
-    /// One row of a grid a line
-    #[value(aliases = ["pretty", "sdk", "ss"])]
-    Grid,
-    /// JSON, JSON Lines, and Python or numpy lists
-    #[value(aliases = ["jsonl", "python", "numpy"])]
-    Json,
-    /// OpenSudoku XML
-    #[value(alias = "xml")]
-    Opensudoku,
-    /// 729 pencil marks a puzzle, over any number of lines
-    #[value(alias = "pencilmark")]
-    Pencilmarks,
+choices! {
+    /// A family of file formats.
+    #[non_exhaustive]
+    pub enum Format {
+        /// One puzzle a line, perhaps among other fields
+        Line = "line" | "lines" | "sdm",
+        /// A table: CSV, TSV and the like
+        Csv = "csv" | "tsv",
+        /// One row of a grid a line
+        Grid = "grid" | "pretty" | "sdk" | "ss",
+        /// JSON, JSON Lines, and Python or numpy lists
+        Json = "json" | "jsonl" | "python" | "numpy",
+        /// OpenSudoku XML
+        Opensudoku = "opensudoku" | "xml",
+        /// 729 pencil marks a puzzle, over any number of lines
+        Pencilmarks = "pencilmarks" | "pencilmark",
+    }
 }
 
-/// The symbols that a file writes for the digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Symbols {
-    /// 1-9, then letters or 10, 11, ...; 0 is a blank
-    #[value(name = "from-1")]
-    #[serde(rename = "from-1")]
-    FromOne,
-    /// 0 is the first digit, as in hexadecimal
-    #[value(name = "from-0", alias = "hex")]
-    #[serde(rename = "from-0", alias = "hex")]
-    FromZero,
-    /// A is the first digit
-    Letters,
+choices! {
+    /// The symbols that a file writes for the digits.
+    #[non_exhaustive]
+    pub enum Symbols {
+        /// 1-9, then letters or 10, 11, ...; 0 is a blank
+        FromOne = "from-1",
+        /// 0 is the first digit, as in hexadecimal
+        FromZero = "from-0" | "hex",
+        /// A is the first digit
+        Letters = "letters",
+    }
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
     let names = |shape: &Shape| text == shape.side().to_string() || text == shape.to_string();
     let shape = Shape::ALL.into_iter().find(names);
     shape.map(Shape::side).ok_or_else(|| format!("`{text}` is not a size: use 4, 6, 9, 12, 16 or 25"))

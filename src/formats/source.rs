@@ -13,6 +13,7 @@ use super::input::{Input, MAX_DEPTH};
 use super::reader::Reader;
 use super::symbols;
 use super::words::{self, Role};
+use crate::base::choice::Choice;
 use crate::base::text::suggestion;
 use crate::puzzle::Grade;
 
@@ -160,7 +161,7 @@ fn near_name(path: &Path) -> String {
     let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.sort();
     let typed = last_name(path);
-    let builtins = Grade::ALL.into_iter().filter(|_| is_bare).map(|grade| grade.name());
+    let builtins = Grade::ALL.iter().filter(|_| is_bare).map(|grade| grade.name());
     let near = suggestion(&typed, builtins.clone().chain(names.iter().map(String::as_str)));
     if near.is_empty() { suggestion(without_extensions(&typed), builtins) } else { near }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::choice::Choice;
 use crate::puzzle::Grade;
 
 /// A difficulty as a file names it, in lower case.

@@ -5,27 +5,27 @@ use std::io::Write;
 use anyhow::{Result, bail};
 
 use super::{Record, pretty};
+use crate::base::choice::choices;
 use crate::puzzle::{Puzzle, Shape, symbol};
 
-/// A format that puzzles can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Output {
-    /// Canonical: one puzzle a line, `.` for a blank
-    #[value(alias = "sdm")]
-    Line,
-    /// One row a line, and an empty line between puzzles
-    Grid,
-    /// Boards with lines round the boxes
-    Pretty,
-    /// Columns puzzle, solution, label and rating
-    Csv,
-    /// An array of objects with the same fields as CSV
-    Json,
-    /// The .sdk format of SudoCue and SadMan Sudoku
-    Sdk,
-    /// XML for the OpenSudoku app
-    #[value(aliases = ["xml", "open-sudoku"])]
-    Opensudoku,
+choices! {
+    /// A format that puzzles can be written in.
+    pub(crate) enum Output {
+        /// Canonical: one puzzle a line, `.` for a blank
+        Line = "line" | "sdm",
+        /// One row a line, and an empty line between puzzles
+        Grid = "grid",
+        /// Boards with lines round the boxes
+        Pretty = "pretty",
+        /// Columns puzzle, solution, label and rating
+        Csv = "csv",
+        /// An array of objects with the same fields as CSV
+        Json = "json",
+        /// The .sdk format of SudoCue and SadMan Sudoku
+        Sdk = "sdk",
+        /// XML for the OpenSudoku app
+        Opensudoku = "opensudoku" | "xml" | "open-sudoku",
+    }
 }
 
 /// Writes records one at a time. [`Writer::finish`] closes the formats that need it.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::generated::Generated;
+use crate::base::choice::Choice;
 use crate::base::limit::Limit;
 use crate::base::text::suggestion;
 use crate::formats::ReadOptions;
@@ -21,79 +22,34 @@ const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 const DEFAULT_SEED: u64 = 1;
 
 /// The choices that define a run. What is left unset takes its default.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Experiment {
-    /// A heading for the report
-    #[arg(long, value_name = "TEXT")]
     pub(crate) title: Option<String>,
-    /// Files, folders, `-`, built-in datasets or puzzles [default: easy medium hard]
-    #[arg(value_name = "INPUT")]
     #[serde(alias = "datasets")]
     pub(crate) inputs: Vec<String>,
-    /// Solvers, or `all`; `genetic:population=50|100` sweeps [default: the first eight of `dokubench solvers`]
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub(crate) solvers: Vec<String>,
-    /// Find one solution, or prove it unique too [default: first]
-    #[arg(long, hide_possible_values = true, value_name = "first|unique")]
     pub(crate) mode: Option<Mode>,
-    /// Worker threads; 1 gives the best times to publish [default: one for each core]
-    #[arg(long, value_name = "N")]
     pub(crate) threads: Option<usize>,
-
-    /// Time for one attempt, or `none` [default: 100ms]
-    #[arg(long, value_name = "D", help_heading = "Limits")]
     pub(crate) timeout: Option<Limit<Duration>>,
-    /// Nodes for one attempt: the same on every machine [default: none]
-    #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) node_limit: Option<Limit<u64>>,
-    /// Time for one solver on one dataset, summed over threads, or `none` [default: 10s]
-    #[arg(long, value_name = "D", help_heading = "Limits")]
     pub(crate) budget: Option<Limit<Duration>>,
-    /// Take a seeded sample of N puzzles from each dataset [default: none]
-    #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(crate) limit: Option<Limit<u64>>,
-
-    /// The seed behind the sample, the scrambles and every solver [default: 1]
-    #[arg(long, value_name = "S", help_heading = "Method")]
     pub(crate) seed: Option<u64>,
-    /// Rounds: attempts at each puzzle, each with a seed of its own [default: 1]
-    #[arg(long, value_name = "K", help_heading = "Method")]
     pub(crate) repeats: Option<u32>,
-    /// Apply a random symmetry before each attempt, the same for every solver
-    #[arg(long, help_heading = "Method")]
     pub(crate) scramble: bool,
-    /// Split each dataset this way, rating its puzzles if need be [default: by its labels]
-    #[arg(long, hide_possible_values = true, value_name = "grade|clues|rating", help_heading = "Method")]
     pub(crate) group_by: Option<GroupBy>,
-    /// Do the I-th of N disjoint parts; `dokubench report` merges them
-    #[arg(long, value_name = "I/N", help_heading = "Method")]
     pub(crate) shard: Option<Shard>,
-
-    /// The run folder [default: a new one under reports/]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub(crate) out: Option<PathBuf>,
-    /// Replace the run in that folder
-    #[arg(long, help_heading = "Output", conflicts_with = "resume")]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) force: bool,
-    /// Finish the run in that folder; its settings need not be given again
-    #[arg(long, help_heading = "Output")]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) resume: bool,
-    /// Keep no row per attempt, only the summary
-    #[arg(long, help_heading = "Output")]
     pub(crate) no_rows: bool,
-    /// Chart the optimisers' fitness by generation, on N puzzles of each group
-    #[arg(long, value_name = "N", help_heading = "Output")]
     pub(crate) curves: Option<u32>,
-
-    #[command(flatten)]
     pub(crate) reading: ReadOptions,
-    #[arg(skip)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) generate: Vec<Generated>,
-    #[arg(skip)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) external: Vec<Definition>,
 }

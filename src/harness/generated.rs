@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Listener;
 use super::corpus::{Corpus, Origin};
+use crate::base::choice::Choice;
 use crate::tools::generate::Request;
 
 /// The dataset's `name`, and the flags of `dokubench generate`.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::corpus::Corpus;
 use super::store::Kind;
+use crate::base::choice::Choice;
 use crate::base::random::{Rng, derive_seed, hash_bytes};
 use crate::puzzle::Grade;
 use crate::results::folder::GroupBy;

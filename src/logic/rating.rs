@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn grades_change_at_their_thresholds() {
-        let grades = [14, 15, 24, 25, 49, 50].map(|tenths| Rating(tenths).grade().name());
+        let grades = [14, 15, 24, 25, 49, 50].map(|tenths| Rating(tenths).grade().to_string());
         assert_eq!(grades, ["easy", "medium", "medium", "hard", "hard", "diabolical"]);
         assert_eq!(Rating::BEYOND.grade(), Grade::Diabolical);
     }

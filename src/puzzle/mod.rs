@@ -11,7 +11,7 @@ mod shape;
 mod symmetry;
 mod verify;
 
-pub(crate) use grade::Grade;
+pub use grade::Grade;
 pub use list::Batch;
 pub(crate) use list::Puzzles;
 pub(crate) use minlex::{NoMinlex, minlex};

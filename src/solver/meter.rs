@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::base::control::Control;
+
 /// Nodes before the first look at the clock, so that the quickest solves never read it.
 const FIRST_GRANT: u64 = 128;
 /// The time to aim for between looks at the clock.
@@ -25,6 +27,11 @@ impl Limits {
     /// Limits on time and on nodes.
     pub fn new(timeout: Option<Duration>, nodes: Option<u64>) -> Self {
         Self { timeout, nodes, cancel: None }
+    }
+
+    /// The same limits, for attempts that also end when `control` is cancelled.
+    pub(crate) fn under(self, control: &Control) -> Self {
+        Self { cancel: Some(control.cancelled.clone()), ..self }
     }
 
     #[inline]

@@ -13,7 +13,7 @@ pub use meter::{Limits, Meter, Stop};
 pub use outcome::{Claim, Outcome};
 pub(crate) use panics::contain;
 pub use parameter::{Parameter, Settings};
-pub use registry::{Contestant, Registry, SpecError};
+pub use registry::{Contestant, Registry};
 
 use crate::puzzle::{Batch, Puzzle};
 

@@ -1,6 +1,7 @@
 //! Finding solvers by the text that a user typed.
 
 use super::{Algorithm, Goal, Settings, Solver};
+use crate::base::error::SpecError;
 use crate::base::text::suggestion;
 use crate::puzzle::{Batch, Shape};
 
@@ -8,14 +9,6 @@ use crate::puzzle::{Batch, Shape};
 #[derive(Clone, Debug)]
 pub struct Registry {
     algorithms: Vec<Algorithm>,
-}
-
-/// A solver specification that names no solver, or that its solver cannot be built from.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("solver `{spec}`: {cause}")]
-pub struct SpecError {
-    spec: String,
-    cause: String,
 }
 
 impl Registry {

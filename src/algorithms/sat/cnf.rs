@@ -10,21 +10,28 @@ use std::io::{self, Write};
 use crate::algorithms::shared::candidates::Candidates;
 use crate::algorithms::shared::digits::Digits;
 use crate::algorithms::shared::geometry::{Geometry, with_geometry};
+use crate::base::choice::choices;
 use crate::puzzle::Puzzle;
 
 /// As in DIMACS: a variable, counted from 1, or its negative for "not".
 pub(super) type Literal = i32;
 
-/// A way to write the rules as clauses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Encoding {
-    /// Exactly one digit in each cell, and each digit exactly once in each row, column and box
-    #[default]
-    Extended,
-    /// At least one digit in each cell, and each digit at most once in each row, column and box
-    Minimal,
-    /// The extended encoding, less what the givens settle and less repeated clauses
-    Lean,
+choices! {
+    /// A way to write the rules as clauses.
+    pub(crate) enum Encoding {
+        /// Exactly one digit in each cell, and each digit exactly once in each row, column and box
+        Extended = "extended",
+        /// At least one digit in each cell, and each digit at most once in each row, column and box
+        Minimal = "minimal",
+        /// The extended encoding, less what the givens settle and less repeated clauses
+        Lean = "lean",
+    }
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self::Extended
+    }
 }
 
 /// The variable that says that `cell` holds `digit`.

@@ -15,11 +15,12 @@ use std::cell::Cell;
 pub(crate) use self::cnf::{Encoding, write_dimacs};
 use self::cnf::{Literal, variable};
 use self::engine::Engine;
+use crate::base::choice::Choice;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Solver, Stop, Task};
 
 pub(super) fn algorithm() -> Algorithm {
     Algorithm::new("sat", "Clauses solved by the CDCL solver batsat", |settings, _| {
-        let encoding = clap::ValueEnum::from_str(settings.text("encoding"), false)?;
+        let encoding = Choice::parse(settings.text("encoding"))?;
         Ok(Box::new(Sat { encoding, probe: settings.flag("probe"), search: settings.flag("search") }))
     })
     .parameter(Parameter::choice(

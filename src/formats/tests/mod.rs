@@ -4,8 +4,6 @@ mod examples;
 mod layouts;
 mod properties;
 
-use clap::Parser;
-
 use super::{Block, ReadOptions, Reader};
 use crate::puzzle::Puzzle;
 
@@ -36,15 +34,13 @@ fn read(bytes: impl Into<Vec<u8>>, flags: &str) -> Reading {
 }
 
 fn read_in_blocks(bytes: Vec<u8>, flags: &str, most: usize) -> Reading {
-    #[derive(Parser)]
-    struct Flags {
-        #[command(flatten)]
-        options: ReadOptions,
-    }
-    let options = match flags {
-        "" => ReadOptions::default(),
-        _ => Flags::parse_from(["test"].into_iter().chain(flags.split(' '))).options,
+    // Each flag is read as the key of the same name in an experiment file.
+    let as_key = |flag: &str| match flag.trim().split_once(' ') {
+        Some((key, value)) => format!("{key} = '{value}'\n"),
+        None => format!("{} = true\n", flag.trim()),
     };
+    let options: ReadOptions =
+        toml::from_str(&flags.split("--").skip(1).map(as_key).collect::<String>()).unwrap();
     let mut reader = Reader::of_bytes(bytes, &options);
     let (mut block, mut items) = (Block::default(), Vec::new());
     loop {

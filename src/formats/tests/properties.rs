@@ -1,6 +1,6 @@
 //! Seeded properties: what is written reads back, and what is damaged is never misread.
 
-use clap::ValueEnum;
+use crate::base::choice::Choice;
 
 use super::layouts::{self, Rows};
 use super::{Item, read, read_in_blocks};
@@ -138,9 +138,8 @@ fn a_file_cut_off_anywhere_gives_no_puzzle_that_it_did_not_hold() {
 fn every_output_format_reads_back_at_every_size() {
     let mut rng = Rng::new(4);
     let mut complaints = Vec::new();
-    for (shape, &format) in Shape::ALL
-        .into_iter()
-        .flat_map(|shape| Output::value_variants().iter().map(move |format| (shape, format)))
+    for (shape, &format) in
+        Shape::ALL.into_iter().flat_map(|shape| Output::ALL.iter().map(move |format| (shape, format)))
     {
         for givens in [0.05, 0.3, 0.3, 0.6, 0.95] {
             let grids: Vec<_> = (0..=rng.below(5)).map(|_| random_puzzle(shape, givens, &mut rng)).collect();

@@ -1,13 +1,12 @@
 //! What a user says of a program, on the command line or in an experiment file.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::bail;
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::base::choice::{Choice, choices};
 use crate::base::limit::Limit;
 
 /// A program to run as a solver: `--external NAME=COMMAND`, or an `[[external]]` table.
@@ -78,32 +77,36 @@ pub(crate) fn given_again(stored: &[Definition], given: &[Definition]) -> anyhow
         .collect())
 }
 
-/// How puzzles reach a program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Mode {
-    /// It speaks the dokubench line protocol
-    Protocol,
-    /// It answers each line of standard input at once
-    Lines,
-    /// It answers when standard input ends
-    #[default]
-    Batch,
-    /// It reads one puzzle from standard input and exits
-    Single,
-    /// It takes a file of puzzles as an argument
-    File,
-    /// It takes a file with one puzzle as an argument
-    SingleFile,
-    /// It takes one puzzle as an argument
-    Argument,
+choices! {
+    /// How puzzles reach a program.
+    pub(crate) enum Mode {
+        /// It speaks the dokubench line protocol
+        Protocol = "protocol",
+        /// It answers each line of standard input at once
+        Lines = "lines",
+        /// It answers when standard input ends
+        Batch = "batch",
+        /// It reads one puzzle from standard input and exits
+        Single = "single",
+        /// It takes a file of puzzles as an argument
+        File = "file",
+        /// It takes a file with one puzzle as an argument
+        SingleFile = "single-file",
+        /// It takes one puzzle as an argument
+        Argument = "argument",
+    }
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self::Batch
+    }
 }
 
 impl Mode {
     /// What the program does, to follow its name in a message.
     pub(super) fn behaviour(self) -> String {
-        let help = self.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string));
-        help.unwrap_or_default().trim_start_matches("It ").to_owned()
+        self.help().trim_start_matches("It ").to_owned()
     }
 
     pub(super) fn stays_running(self) -> bool {
@@ -112,12 +115,6 @@ impl Mode {
 
     pub(super) fn takes_one_puzzle(self) -> bool {
         matches!(self, Self::Single | Self::SingleFile | Self::Argument)
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
     }
 }
 
@@ -131,7 +128,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "NAME=COMMAND")]
     external: Vec<Definition>,
     /// How the program takes its puzzles [default: found by trial]
-    #[arg(long, value_name = "MODE", requires = "external")]
+    #[arg(long, value_name = "MODE", value_parser = crate::cli::common::choice::<Mode>(), requires = "external")]
     external_mode: Option<Mode>,
     /// The character that the program expects for a blank [default: . or 0, found by trial]
     #[arg(long, value_name = "CHAR", requires = "external")]

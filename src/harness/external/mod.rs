@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::base::control::Control;
 use crate::base::limit::nanoseconds;
 use crate::solver::{Algorithm, ExternalInfo, Limits, Registry};
 use definition::Mode;
@@ -39,14 +40,10 @@ pub(crate) type Notify = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// `registry` with these programs added. It fails only on a name or a command that cannot be used.
 ///
-/// Of `limits`, only cancellation applies. `notify` is told what probing found, and later of the
-/// first few breakdowns.
-pub(crate) fn enlist(
-    registry: &Registry,
-    definitions: &[Definition],
-    limits: &Limits,
-    notify: &Notify,
-) -> Result<Registry> {
+/// `control` is told what probing found, and later of the first few breakdowns.
+pub(crate) fn enlist(registry: &Registry, definitions: &[Definition], control: &Control) -> Result<Registry> {
+    let (limits, control) = (&Limits::default().under(control), control.clone());
+    let notify: &Notify = &(Arc::new(move |message: &str| control.note(message)) as Notify);
     definitions.iter().try_fold(registry.clone(), |registry, definition| {
         let name = &definition.name;
         ensure!(registry.names().all(|known| known != name), "there is already a solver named `{name}`");

@@ -1,62 +1,6 @@
 //! The two kinds of row: an attempt, and a timed chunk of attempts.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-/// How an attempt ended, after checking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
-    Solved,
-    NoSolution,
-    Multiple,
-    Stuck,
-    Timeout,
-    NodeLimit,
-    Wrong,
-    Crashed,
-    Unsupported,
-}
-
-impl Status {
-    pub(crate) const ALL: [Self; 9] = [
-        Self::Solved,
-        Self::NoSolution,
-        Self::Multiple,
-        Self::Stuck,
-        Self::Timeout,
-        Self::NodeLimit,
-        Self::Wrong,
-        Self::Crashed,
-        Self::Unsupported,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::NoSolution => "no_solution",
-            Self::Multiple => "multiple",
-            Self::Stuck => "stuck",
-            Self::Timeout => "timeout",
-            Self::NodeLimit => "node_limit",
-            Self::Wrong => "wrong",
-            Self::Crashed => "crashed",
-            Self::Unsupported => "unsupported",
-        }
-    }
-
-    /// Whether the solver gave a correct verdict, whichever that was.
-    pub(crate) fn is_success(self) -> bool {
-        matches!(self, Self::Solved | Self::NoSolution | Self::Multiple)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+use crate::referee::Status;
 
 /// One solver's attempt at one puzzle: a row of `results.csv`. Its chunk says whose and where.
 #[derive(Clone, Copy, Debug, PartialEq)]

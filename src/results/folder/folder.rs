@@ -45,8 +45,7 @@ impl RunFolder {
 
     /// Its path, quoted for a command that the user may paste into a shell.
     pub(crate) fn as_argument(&self) -> String {
-        let path = self.path.to_string_lossy();
-        shlex::try_quote(&path).map_or_else(|_| path.to_string(), Into::into)
+        crate::base::text::shell_word(&self.path)
     }
 
     /// Whether either table goes beyond its header.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::choice::choices;
 use crate::base::limit::Limit;
 use crate::solver::ExternalInfo;
 
@@ -53,25 +54,34 @@ pub(crate) struct RunSettings {
     pub(crate) shard: Option<Shard>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Mode {
-    /// Find one solution
-    #[default]
-    First,
-    /// Also prove that there is no second
-    Unique,
+choices! {
+    /// How far each attempt goes.
+    #[non_exhaustive]
+    pub enum Mode {
+        /// Find one solution
+        First = "first",
+        /// Also prove that there is no second
+        Unique = "unique",
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum GroupBy {
-    /// The file's labels; a puzzle that has none is graded
-    Grade,
-    /// The number of givens
-    Clues,
-    /// Bands of the file's ratings; a file that has none is rated
-    Rating,
+impl Default for Mode {
+    fn default() -> Self {
+        Self::First
+    }
+}
+
+choices! {
+    /// How each dataset is split into the groups that a report compares.
+    #[non_exhaustive]
+    pub enum GroupBy {
+        /// The file's labels; a puzzle that has none is graded
+        Grade = "grade",
+        /// The number of givens
+        Clues = "clues",
+        /// Bands of the file's ratings; a file that has none is rated
+        Rating = "rating",
+    }
 }
 
 /// Part `index` of `count`, from 1.

@@ -9,7 +9,8 @@ mod manifest;
 mod reader;
 mod writer;
 
-pub(crate) use attempt::{Attempt, Chunk, Status};
+pub(crate) use crate::referee::Status;
+pub(crate) use attempt::{Attempt, Chunk};
 pub(crate) use extras::{Board, CurvePoint};
 pub(crate) use folder::{FolderLock, RunFolder, spreadsheet_text};
 pub(crate) use manifest::{

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::writer::{CHUNK_COLUMNS, RESULT_COLUMNS};
 use super::{Attempt, Chunk, Manifest, RunFolder, Status, spreadsheet_text};
+use crate::base::choice::Choice;
 
 /// How much of each table holds whole chunks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -126,7 +127,8 @@ fn parse_attempt(cells: [Cell<'_>; RESULT_COLUMNS.len()], chunk: &Chunk) -> Resu
     Ok(Attempt {
         puzzle: puzzle.required()?,
         status: Status::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|known| known.name() == status.text)
             .ok_or_else(|| status.refusal())?,
         time_ns: time.optional()?,

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 
 use super::reader::Extent;
 use super::{Attempt, Chunk, Manifest, RunFolder, spreadsheet_text};
+use crate::base::choice::Choice;
 
 #[rustfmt::skip]
 pub(super) const RESULT_COLUMNS: [&str; 14] = [

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::base::choice::Choice;
 use crate::results::folder::{Status, spreadsheet_text};
 use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};
 
@@ -93,7 +94,7 @@ fn summary_row(summary: &Summary, group: Option<usize>, figures: &Figures) -> Ro
     row.plain("puzzles", group.map(|group| summary.manifest.groups[group].puzzles));
     row.plain("puzzles_seen", Some(figures.puzzles_seen));
     row.plain("attempted", Some(figures.attempts));
-    Status::ALL.into_iter().for_each(|status| row.plain(status.name(), Some(figures.count(status))));
+    Status::ALL.iter().copied().for_each(|status| row.plain(status.name(), Some(figures.count(status))));
     row.estimate("failure_rate", "", figures.failure_rate);
     row.estimate("mean", "_ns", figures.mean);
     row.quantile("median", figures.median);

@@ -1,5 +1,6 @@
 //! Names, numbers and causes as every part of the report words them.
 
+use crate::base::choice::Choice;
 use crate::base::text::{readable_time, thousands, three_digits};
 use crate::results::folder::{GroupBy, GroupInfo, Manifest, Mode, Status};
 use crate::results::stats::{Interval, Time};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
+use crate::base::choice::Choice;
 use crate::results::folder::{Attempt, Chunk, Status};
 
 /// Puzzles are dealt in turn into this many clusters, which the bootstrap resamples. It is prime so

@@ -4,6 +4,7 @@ use super::cell::{CLUSTERS, Cell, Sample, Totals};
 use super::interval::ratio_and_variance;
 use super::order::nearest_rank;
 use super::{Interval, bootstrap_ratio, wilson};
+use crate::base::choice::Choice;
 use crate::results::folder::Status;
 
 /// The 99th percentile of fewer puzzles rests on fewer than ten of them.
@@ -174,7 +175,8 @@ impl Figures {
 
     /// The ways in which it failed, with their counts, the commonest first.
     pub(crate) fn causes(&self) -> Vec<(Status, u64)> {
-        let failed = Status::ALL.into_iter().filter(|&status| !status.is_success() && self.count(status) > 0);
+        let failed =
+            Status::ALL.iter().copied().filter(|&status| !status.is_success() && self.count(status) > 0);
         let mut causes: Vec<_> = failed.map(|status| (status, self.count(status))).collect();
         causes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         causes

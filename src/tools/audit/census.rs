@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Flaw;
+use crate::base::choice::Choice;
 use crate::base::text::thousands;
 use crate::puzzle::Grade;
 use crate::puzzle::Puzzle;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Check;
 use super::reference::{self, MOST_COUNTED};
+use crate::base::choice::Choice;
 use crate::base::random::Rng;
 use crate::formats::Dataset;
 use crate::puzzle::Grade;

@@ -27,7 +27,7 @@ const DEFAULT: Request = Request {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Request {
     /// The band of difficulty. It also sets a newspaper's number of clues, unless another flag does
-    #[arg(long, value_name = "G", ignore_case = true)]
+    #[arg(long, value_name = "G", ignore_case = true, value_parser = crate::cli::common::choice::<Grade>())]
     pub(crate) grade: Option<Grade>,
     /// How many puzzles
     #[arg(long, value_name = "N", default_value_t = DEFAULT.count)]

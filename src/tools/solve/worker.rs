@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::feed::Piece;
 use super::{Question, Style};
 use crate::algorithms::fastest_for;
+use crate::base::choice::Choice;
 use crate::base::random::derive_seed;
 use crate::formats::pretty;
 use crate::puzzle::{Batch, Puzzle, Shape, verify};

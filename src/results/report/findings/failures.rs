@@ -1,6 +1,7 @@
 //! Who fails, and why.
 
 use super::{Finding, MOST_NAMED, finding, rows_of, some_groups};
+use crate::base::choice::Choice;
 use crate::base::text::{counted, percent, thousands};
 use crate::results::folder::Status;
 use crate::results::report::wording::{self, amount, from_log10, group_name, listed, long_time, solver_name};
@@ -27,7 +28,7 @@ pub(super) fn failures(summary: &Summary, solver: usize) -> Option<Finding> {
         )
     };
     let count = |status| failed.iter().map(|(_, row)| row.count(status)).sum::<u64>();
-    let causes = Status::ALL.into_iter().filter(|&status| count(status) > 0);
+    let causes = Status::ALL.iter().copied().filter(|&status| count(status) > 0);
     let causes = causes
         .filter_map(|status| Some(format!("{} in {}", cause(summary, status)?, thousands(count(status)))));
     let attempts = counted(tried().map(|(_, row)| row.attempts).sum(), "attempt");
@@ -39,6 +40,7 @@ fn cause(summary: &Summary, status: Status) -> Option<String> {
     let timeout = wording::timeout_ns(&summary.manifest).map(wording::round_time);
     Some(match status {
         Status::Solved | Status::NoSolution | Status::Multiple => return None,
+        Status::Unconfirmed => "went unconfirmed".to_owned(),
         Status::Stuck => "got stuck, out of moves,".to_owned(),
         Status::Timeout => {
             timeout.map_or("timed out".to_owned(), |limit| format!("reached the time limit of {limit}"))

@@ -1,0 +1,106 @@
+//! The flags that define a run. An experiment file has the same spellings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::common::choice;
+use super::reading::ReadFlags;
+use crate::base::limit::Limit;
+use crate::harness::Experiment;
+use crate::results::folder::{GroupBy, Mode, Shard};
+
+#[derive(clap::Args)]
+pub(super) struct ExperimentFlags {
+    /// A heading for the report
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Files, folders, `-`, built-in datasets or puzzles [default: easy medium hard]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<String>,
+    /// Solvers, or `all`; `genetic:population=50|100` sweeps [default: the first eight of `dokubench solvers`]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    solvers: Vec<String>,
+    /// Find one solution, or prove it unique too [default: first]
+    #[arg(long, hide_possible_values = true, value_name = "first|unique", value_parser = choice::<Mode>())]
+    mode: Option<Mode>,
+    /// Worker threads; 1 gives the best times to publish [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Time for one attempt, or `none` [default: 100ms]
+    #[arg(long, value_name = "D", help_heading = "Limits")]
+    timeout: Option<Limit<Duration>>,
+    /// Nodes for one attempt: the same on every machine [default: none]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    node_limit: Option<Limit<u64>>,
+    /// Time for one solver on one dataset, summed over threads, or `none` [default: 10s]
+    #[arg(long, value_name = "D", help_heading = "Limits")]
+    budget: Option<Limit<Duration>>,
+    /// Take a seeded sample of N puzzles from each dataset [default: none]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    limit: Option<Limit<u64>>,
+
+    /// The seed behind the sample, the scrambles and every solver [default: 1]
+    #[arg(long, value_name = "S", help_heading = "Method")]
+    seed: Option<u64>,
+    /// Rounds: attempts at each puzzle, each with a seed of its own [default: 1]
+    #[arg(long, value_name = "K", help_heading = "Method")]
+    repeats: Option<u32>,
+    /// Apply a random symmetry before each attempt, the same for every solver
+    #[arg(long, help_heading = "Method")]
+    scramble: bool,
+    /// Split each dataset this way, rating its puzzles if need be [default: by its labels]
+    #[arg(long, hide_possible_values = true, value_name = "grade|clues|rating", help_heading = "Method")]
+    #[arg(value_parser = choice::<GroupBy>())]
+    group_by: Option<GroupBy>,
+    /// Do the I-th of N disjoint parts; `dokubench report` merges them
+    #[arg(long, value_name = "I/N", help_heading = "Method")]
+    shard: Option<Shard>,
+
+    /// The run folder [default: a new one under reports/]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Replace the run in that folder
+    #[arg(long, help_heading = "Output", conflicts_with = "resume")]
+    force: bool,
+    /// Finish the run in that folder; its settings need not be given again
+    #[arg(long, help_heading = "Output")]
+    resume: bool,
+    /// Keep no row per attempt, only the summary
+    #[arg(long, help_heading = "Output")]
+    no_rows: bool,
+    /// Chart the optimisers' fitness by generation, on N puzzles of each group
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    curves: Option<u32>,
+
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+impl From<ExperimentFlags> for Experiment {
+    fn from(flags: ExperimentFlags) -> Self {
+        Self {
+            title: flags.title,
+            inputs: flags.inputs,
+            solvers: flags.solvers,
+            mode: flags.mode,
+            threads: flags.threads,
+            timeout: flags.timeout,
+            node_limit: flags.node_limit,
+            budget: flags.budget,
+            limit: flags.limit,
+            seed: flags.seed,
+            repeats: flags.repeats,
+            scramble: flags.scramble,
+            group_by: flags.group_by,
+            shard: flags.shard,
+            out: flags.out,
+            force: flags.force,
+            resume: flags.resume,
+            no_rows: flags.no_rows,
+            curves: flags.curves,
+            reading: flags.reading.options(),
+            ..Self::default()
+        }
+    }
+}

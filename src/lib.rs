@@ -45,14 +45,14 @@
 mod algorithms;
 mod base;
 mod cli;
-mod formats;
-mod harness;
+pub mod formats;
+pub mod harness;
 mod logic;
 mod puzzle;
 mod referee;
-mod results;
+pub mod results;
 mod solver;
-mod tools;
+pub mod tools;
 
 pub use algorithms::simd::solve_many;
 pub use base::control::Control;

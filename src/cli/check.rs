@@ -41,7 +41,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let mut sound = true;
         let printed = self.audit(&mut sound);
-        Exit::verdict(sound, printed)
+        Ok(Exit::verdict(sound, printed.map_err(Into::into))?)
     }
 
     /// Clears `sound` as soon as it finds a fault.

@@ -58,6 +58,6 @@ impl Args {
         for regression in &regressions {
             common::note(format_args!("regression: {regression}"));
         }
-        Exit::verdict(regressions.is_empty(), printed.map_err(Into::into))
+        Ok(Exit::verdict(regressions.is_empty(), printed.map_err(Into::into))?)
     }
 }

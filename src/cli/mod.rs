@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::base::error::{Error, Result};
 use crate::solver::Registry;
 
 /// Races Sudoku solvers on graded datasets, checks every answer, and charts the results.
@@ -57,7 +58,7 @@ enum Exit {
 
 impl Exit {
     /// A closed pipe ends the program quietly, but must not turn a negative verdict into a pass.
-    fn verdict(passed: bool, printed: anyhow::Result<()>) -> anyhow::Result<Self> {
+    fn verdict(passed: bool, printed: Result<()>) -> Result<Self> {
         match printed {
             Err(error) if passed || !is_closed_pipe(&error) => Err(error),
             _ => Ok(if passed { Self::Done } else { Self::Negative }),
@@ -68,23 +69,23 @@ impl Exit {
 const BAD_USAGE_OR_INPUT: u8 = 2;
 
 impl Command {
-    fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
-        match self {
-            Self::Run(args) => args.run(registry),
-            Self::Report(args) => args.run(),
-            Self::Compare(args) => args.run(),
-            Self::Solve(args) => args.run(registry),
-            Self::Convert(args) => args.run(),
-            Self::Check(args) => args.run(),
-            Self::Grade(args) => args.run(),
-            Self::Explain(args) => args.run(registry),
-            Self::Generate(args) => args.run(),
-            Self::Hunt(args) => args.run(registry),
-            Self::Train(args) => args.run(),
-            Self::Test(args) => args.run(registry),
-            Self::Solvers(args) => args.run(registry),
-            Self::Completions(args) => args.run(),
-        }
+    fn run(self, registry: &Registry) -> Result<Exit> {
+        Ok(match self {
+            Self::Run(args) => args.run(registry)?,
+            Self::Report(args) => args.run()?,
+            Self::Compare(args) => args.run()?,
+            Self::Solve(args) => args.run(registry)?,
+            Self::Convert(args) => args.run()?,
+            Self::Check(args) => args.run()?,
+            Self::Grade(args) => args.run()?,
+            Self::Explain(args) => args.run(registry)?,
+            Self::Generate(args) => args.run()?,
+            Self::Hunt(args) => args.run(registry)?,
+            Self::Train(args) => args.run()?,
+            Self::Test(args) => args.run(registry)?,
+            Self::Solvers(args) => args.run(registry)?,
+            Self::Completions(args) => args.run()?,
+        })
     }
 }
 
@@ -94,13 +95,24 @@ pub fn main_with(registry: Registry) -> ExitCode {
     match interrupt::install().map_err(Into::into).and_then(|()| command.run(&registry)) {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(Error::Cancelled) => ExitCode::from(Exit::Interrupted as u8),
         Err(error) => {
-            common::note(format_args!("error: {error:#}"));
+            common::note(format_args!("error: {error}"));
             ExitCode::from(BAD_USAGE_OR_INPUT)
         }
     }
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+fn is_closed_pipe(error: &Error) -> bool {
+    let cause = match error {
+        Error::Output(cause) => Some(cause),
+        Error::Untyped(error) => {
+            return error.downcast_ref().is_some_and(is_closed_pipe)
+                || error
+                    .downcast_ref::<io::Error>()
+                    .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        }
+        _ => None,
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

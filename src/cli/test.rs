@@ -67,10 +67,10 @@ impl Args {
             }
             passed &= findings.total(|score| score.wrong) == 0 && findings.total(|score| score.right) > 0;
             if let Err(error) = bar.suspend(|| print(contestant, &findings, self.timeout)) {
-                return Exit::verdict(passed, Err(error.into()));
+                return Ok(Exit::verdict(passed, Err(error.into()))?);
             }
         }
-        Exit::verdict(passed, Ok(()))
+        Ok(Exit::verdict(passed, Ok(()))?)
     }
 }
 

@@ -66,7 +66,7 @@ impl Args {
             return Ok(Exit::Interrupted);
         }
         let summary = report::write(folder, &manifest, &tally)?;
-        Ok(Exit::verdict(!summary.has_faults(), super::report::print(&summary, folder))?)
+        Ok(Exit::verdict(!summary.has_faults(), super::report::print(&summary, folder).map_err(Into::into))?)
     }
 }
 

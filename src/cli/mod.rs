@@ -1,6 +1,7 @@
 //! The command line: arguments and printing, a file for each verb.
 
 mod check;
+mod cluster;
 pub(crate) mod common;
 mod compare;
 mod completions;
@@ -11,6 +12,7 @@ mod generate;
 mod grade;
 mod hunt;
 pub(crate) mod interrupt;
+mod programs;
 mod reading;
 mod report;
 mod run;

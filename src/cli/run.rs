@@ -30,9 +30,9 @@ pub(super) struct Args {
     #[command(flatten)]
     experiment: ExperimentFlags,
     #[command(flatten)]
-    programs: external::Flags,
+    programs: super::programs::ProgramFlags,
     #[command(flatten)]
-    cluster: slurm::Flags,
+    cluster: super::cluster::ClusterFlags,
 }
 
 impl Args {
@@ -73,10 +73,10 @@ impl Args {
 fn send_to_slurm(
     experiment: Experiment,
     array: Array,
-    flags: &slurm::Flags,
+    flags: &super::cluster::ClusterFlags,
     registry: &Registry,
 ) -> Result<Exit> {
-    let (experiment, options) = (slurm::settle(experiment, array)?, flags.sbatch_options()?);
+    let (experiment, options) = (slurm::settle(experiment, array)?, slurm::sbatch_options(&flags.sbatch)?);
     let destination = Destination::claim(experiment.out.as_deref(), experiment.force, experiment.resume)?;
     let script = slurm::script(&experiment, destination.folder.path(), array, &options)?;
     // A mistake is better found here than by every task. Rating the puzzles is left to them.

@@ -11,7 +11,7 @@ use crate::base::limit::Limit;
 use crate::base::text::counted;
 use crate::cli::interrupt::{self, Deferral};
 use crate::harness::Experiment;
-use crate::harness::external::{self, Definition};
+use crate::harness::external::{self, Program};
 use crate::solver::{Contestant, Limits, Registry};
 use crate::tools::conformance::{self, Findings};
 
@@ -36,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    programs: external::Flags,
+    programs: super::programs::ProgramFlags,
 }
 
 impl Args {
@@ -53,7 +53,7 @@ impl Args {
         let limits = Limits { cancel: Some(interrupt::flag()), ..Limits::new(self.timeout.0, None) };
         let bar = common::progress_bar(None);
         let registry = external::enlist(registry, &definitions, &common::watched(None).0)?;
-        let programs = definitions.into_iter().map(|Definition { name, .. }| name);
+        let programs = definitions.into_iter().map(|Program { name, .. }| name);
         let specs = if self.solvers.is_empty() { programs.collect() } else { self.solvers };
         let contestants = specs.iter().map(|spec| registry.select(spec)).collect::<Result<Vec<_>, _>>()?;
         let mut passed = true;

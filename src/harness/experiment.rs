@@ -13,7 +13,7 @@ use crate::base::choice::Choice;
 use crate::base::limit::Limit;
 use crate::base::text::suggestion;
 use crate::formats::ReadOptions;
-use crate::harness::external::Definition;
+use crate::harness::external::Program;
 use crate::puzzle::Grade;
 use crate::results::folder::{GroupBy, Mode, RunFolder, RunSettings, Shard};
 
@@ -51,7 +51,7 @@ pub(crate) struct Experiment {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) generate: Vec<Generated>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) external: Vec<Definition>,
+    pub(crate) external: Vec<Program>,
 }
 
 impl Experiment {

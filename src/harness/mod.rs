@@ -27,6 +27,7 @@ mod yardstick;
 pub(crate) use destination::Destination;
 pub(crate) use executor::execute;
 pub(crate) use experiment::Experiment;
+pub use external::{Program, ProgramMode};
 pub(crate) use plan::Plan;
 
 /// Where a run tells of its progress.

@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::launcher::Launcher;
 use super::process::Silence;
-use super::program::Program;
 use crate::base::limit::nanoseconds;
 use crate::base::random::Rng;
 use crate::puzzle::{Batch, Puzzle, Puzzles, Symmetry, verify};
@@ -20,7 +20,7 @@ const LARGEST_ROUND: usize = 4096;
 /// Puzzles to hand over together.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
-    pub(super) program: &'a Program,
+    pub(super) program: &'a Launcher,
     pub(super) puzzles: Batch<'a>,
     pub(super) seeds: &'a [u64],
     pub(super) goal: Goal,
@@ -106,14 +106,14 @@ struct Inquiry {
 
 pub(super) struct Driver {
     dialogue: Box<dyn Dialogue>,
-    program: Arc<Program>,
+    program: Arc<Launcher>,
     round_size: usize,
     /// The warm-up that is still to be done.
     warm_up: Option<Duration>,
 }
 
 impl Driver {
-    pub(super) fn new(program: Arc<Program>, dialogue: Box<dyn Dialogue>) -> Self {
+    pub(super) fn new(program: Arc<Launcher>, dialogue: Box<dyn Dialogue>) -> Self {
         let warm_up = program.definition.warm_up.and_then(|limit| limit.0);
         let warm_up = warm_up.filter(|_| program.habits.mode.stays_running());
         Self { dialogue, program, round_size: 16, warm_up }

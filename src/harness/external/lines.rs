@@ -5,10 +5,10 @@
 use std::time::{Duration, Instant};
 
 use super::driver::{Dialogue, Reply, Request, Round};
+use super::launcher::Launcher;
 use super::listener::{Listener, Style, says_no_solution};
 use super::probe;
 use super::process::{Process, Silence, deadline};
-use super::program::Program;
 use crate::puzzle::Puzzle;
 use crate::solver::{Claim, Limits};
 
@@ -20,7 +20,7 @@ pub(super) struct Lines {
 /// Starts the program and waits for its answer to a trivial puzzle, which takes its start-up and
 /// any banner out of the attempts that follow. Returns the time that all this took.
 pub(super) fn start(
-    program: &Program,
+    program: &Launcher,
     patience: Option<Duration>,
     limits: &Limits,
 ) -> Result<(Process, Duration), Silence> {
@@ -34,7 +34,7 @@ pub(super) fn start(
 /// Sends one puzzle. Returns the reply and when it came.
 pub(super) fn exchange(
     process: &mut Process,
-    program: &Program,
+    program: &Launcher,
     puzzle: Puzzle<'_>,
     style: Style,
     patience: Option<Duration>,
@@ -57,7 +57,7 @@ pub(super) fn exchange(
 
 impl Lines {
     /// The process is kept only if it can be trusted to be in step.
-    fn attempt(&mut self, program: &Program, puzzle: Puzzle<'_>, limits: &Limits) -> Result<Reply, Silence> {
+    fn attempt(&mut self, program: &Launcher, puzzle: Puzzle<'_>, limits: &Limits) -> Result<Reply, Silence> {
         let (mut process, patience) = match self.process.take() {
             Some(process) => (process, limits.timeout),
             None if program.habits.answers => {

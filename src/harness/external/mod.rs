@@ -1,6 +1,6 @@
 //! Solvers that are other programs.
 //!
-//! [`enlist`] tries a [`Definition`] on two trivial puzzles to learn how its program behaves, and
+//! [`enlist`] tries a [`Program`] on two trivial puzzles to learn how its program behaves, and
 //! registers an [`Algorithm`] like any other. Each instance then holds one of three dialogues:
 //!
 //! | module | the program |
@@ -11,10 +11,10 @@
 //!
 //! [`driver`] pins whatever goes wrong on the right puzzle, and [`keeper`] ends every process.
 
-mod definition;
 mod driver;
 #[cfg_attr(not(unix), path = "keeper_portable.rs")]
 mod keeper;
+mod launcher;
 mod lines;
 mod listener;
 mod oneshot;
@@ -25,52 +25,59 @@ mod protocol;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use crate::base::control::Control;
+use crate::base::error::{Error, Result, ensure};
 use crate::base::limit::nanoseconds;
 use crate::solver::{Algorithm, ExternalInfo, Limits, Registry};
-use definition::Mode;
-pub(crate) use definition::{Definition, Flags, given_again};
 use driver::{Dialogue, Driver};
-use program::Program;
+use launcher::Launcher;
+pub(crate) use program::given_again;
+pub use program::{Program, ProgramMode};
 
-/// Takes a line for the user, from any thread.
-pub(crate) type Notify = Arc<dyn Fn(&str) + Send + Sync>;
-
-/// `registry` with these programs added. It fails only on a name or a command that cannot be used.
-///
-/// `control` is told what probing found, and later of the first few breakdowns.
-pub(crate) fn enlist(registry: &Registry, definitions: &[Definition], control: &Control) -> Result<Registry> {
-    let (limits, control) = (&Limits::default().under(control), control.clone());
-    let notify: &Notify = &(Arc::new(move |message: &str| control.note(message)) as Notify);
-    definitions.iter().try_fold(registry.clone(), |registry, definition| {
-        let name = &definition.name;
-        ensure!(registry.names().all(|known| known != name), "there is already a solver named `{name}`");
-        Ok(registry.with(algorithm(definition, limits, Arc::clone(notify))?))
+/// `registry` with these programs added.
+pub(crate) fn enlist(registry: &Registry, programs: &[Program], control: &Control) -> Result<Registry> {
+    programs.iter().try_fold(registry.clone(), |registry, program| {
+        let name = &program.name;
+        let is_new = registry.names().all(|known| known != name);
+        ensure!(is_new, Invalid, "there is already a solver named `{name}`");
+        Ok(registry.with(program.probe(control)?))
     })
 }
 
-fn algorithm(definition: &Definition, limits: &Limits, notify: Notify) -> Result<Algorithm> {
-    let probed = Program::new(definition, notify).and_then(|program| probe::probe(program, limits));
-    let program = Arc::new(probed.with_context(|| format!("external solver `{}`", definition.name))?);
-    let for_instances = Arc::clone(&program);
-    let algorithm = Algorithm::new(&definition.name, "Another program", move |_, _| {
-        Ok(Box::new(Driver::new(Arc::clone(&for_instances), dialogue(&for_instances))))
-    });
-    Ok(declare(algorithm, &program))
+impl Program {
+    /// Tries the program on trivial puzzles to learn how it behaves, and returns it as a solver.
+    ///
+    /// `control` is told what was found, and later of the program's first few breakdowns.
+    ///
+    /// # Errors
+    ///
+    /// If the name, the command or an option cannot be used, or `control` is cancelled. A program
+    /// that starts and gives no answer is only warned of.
+    pub fn probe(&self, control: &Control) -> Result<Algorithm> {
+        let _deferred = control.defer_exit();
+        let limits = Limits::default().under(control);
+        let probed = Launcher::new(self, control).and_then(|launcher| probe::probe(launcher, &limits));
+        control.check_cancelled()?;
+        let named = |cause| Error::Invalid(format!("external solver `{}`: {cause}", self.name));
+        let launcher = Arc::new(probed.map_err(named)?);
+        let shared = Arc::clone(&launcher);
+        let algorithm = Algorithm::new(&self.name, "Another program", move |_, _| {
+            Ok(Box::new(Driver::new(Arc::clone(&shared), dialogue(&shared))))
+        });
+        Ok(declare(algorithm, &launcher))
+    }
 }
 
-fn dialogue(program: &Program) -> Box<dyn Dialogue> {
+fn dialogue(program: &Launcher) -> Box<dyn Dialogue> {
     match program.habits.mode {
-        Mode::Protocol => Box::new(protocol::Protocol::default()),
-        Mode::Lines => Box::new(lines::Lines::default()),
+        ProgramMode::Protocol => Box::new(protocol::Protocol::default()),
+        ProgramMode::Lines => Box::new(lines::Lines::default()),
         _ => Box::new(oneshot::OneShot),
     }
 }
 
 /// Adds what the program can do, and what a run records of it.
-fn declare(algorithm: Algorithm, program: &Program) -> Algorithm {
+fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
     let (habits, greeting) = (&program.habits, &program.habits.greeting);
     let external = ExternalInfo {
         command: program.definition.command.clone(),
@@ -84,7 +91,7 @@ fn declare(algorithm: Algorithm, program: &Program) -> Algorithm {
     algorithm.complete = !greeting.incomplete;
     algorithm.counts = greeting.counts && !greeting.incomplete;
     algorithm.stochastic = greeting.stochastic;
-    algorithm.batched = matches!(habits.mode, Mode::Batch | Mode::File);
+    algorithm.batched = matches!(habits.mode, ProgramMode::Batch | ProgramMode::File);
     algorithm.any_size = greeting.any_size || program.definition.any_size;
     algorithm.pencil_marks = greeting.pencil_marks;
     algorithm.external = Some(external);

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::definition::Mode;
 use super::driver::{Dialogue, Reply, Request, Round};
+use super::launcher::{FILE, Launcher, PUZZLE};
 use super::listener::{Listener, NO_SOLUTION_SIGNS, Style, says_no_solution};
 use super::process::{GRACE, Process, Silence, deadline};
-use super::program::{FILE, PUZZLE, Program};
+use super::program::ProgramMode;
 use super::protocol::is_greeting;
 use crate::puzzle::Batch;
 use crate::solver::{Claim, Limits};
@@ -44,7 +44,7 @@ pub(super) struct Patience {
 
 /// Runs the program once. It fails only if the program cannot be started.
 pub(super) fn run(
-    program: &Program,
+    program: &Launcher,
     puzzles: Batch<'_>,
     style: Style,
     patience: Patience,
@@ -84,11 +84,11 @@ pub(super) fn run(
     Ok(transcript)
 }
 
-fn start(program: &Program, puzzles: Batch<'_>) -> io::Result<(Process, Option<TempPath>)> {
+fn start(program: &Launcher, puzzles: Batch<'_>) -> io::Result<(Process, Option<TempPath>)> {
     let input = program.input(puzzles);
     let (mut process, file) = match program.habits.mode {
-        Mode::Argument => (program.start(Some((PUZZLE, input.trim_end_matches('\n'))))?, None),
-        Mode::File | Mode::SingleFile => {
+        ProgramMode::Argument => (program.start(Some((PUZZLE, input.trim_end_matches('\n'))))?, None),
+        ProgramMode::File | ProgramMode::SingleFile => {
             let mut file = NamedTempFile::with_suffix(".txt")?;
             file.write_all(input.as_bytes())?;
             let path = file.into_temp_path();
@@ -156,7 +156,7 @@ impl Dialogue for OneShot {
 }
 
 /// What it means that the program printed no answer to a lone puzzle.
-fn unanswered(program: &Program, transcript: &Transcript) -> Reply {
+fn unanswered(program: &Launcher, transcript: &Transcript) -> Reply {
     let Some(silence) = &transcript.silence else {
         return Listener::garbage(transcript.greeting.as_deref().unwrap_or_default());
     };

@@ -5,14 +5,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-
-use super::definition::Mode;
+use super::launcher::{FILE, Habits, Launcher, PUZZLE};
 use super::lines;
 use super::listener::Style;
 use super::oneshot::{self, Patience, Transcript};
 use super::process::{Silence, quoted};
-use super::program::{FILE, Habits, PUZZLE, Program};
+use super::program::ProgramMode;
 use super::protocol::{self, Greeting};
 use crate::puzzle::{Batch, Grid, Puzzles, verify};
 use crate::solver::Limits;
@@ -34,10 +32,10 @@ fn grid(text: &str) -> Grid {
 }
 
 /// Fills in the program's habits, and tells the user of them.
-pub(super) fn probe(mut program: Program, limits: &Limits) -> Result<Program> {
+pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, String> {
     let transcript = find_way_in(&mut program, limits)?;
     if let Some(line) = &transcript.greeting {
-        program.habits.mode = Mode::Protocol;
+        program.habits.mode = ProgramMode::Protocol;
         program.habits.greeting = Greeting::parse(line, |warning| program.note(warning))?;
     } else if program.definition.mode.is_none() {
         program.habits.mode = refine_mode(&program, &transcript, limits);
@@ -65,17 +63,23 @@ pub(super) fn probe(mut program: Program, limits: &Limits) -> Result<Program> {
 
 /// Tries each way of handing over puzzles, with each blank, and settles on the first that gets a
 /// right answer. Failing that, it takes the first that gets any answer, or else the very first.
-fn find_way_in(program: &mut Program, limits: &Limits) -> Result<Transcript> {
+fn find_way_in(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
     let modes = match program.definition.mode {
         Some(mode) => vec![mode],
-        None if program.mentions(FILE) => vec![Mode::File, Mode::SingleFile],
-        None if program.mentions(PUZZLE) => vec![Mode::Argument],
-        None => vec![Mode::Batch, Mode::Single, Mode::File, Mode::SingleFile, Mode::Argument],
+        None if program.mentions(FILE) => vec![ProgramMode::File, ProgramMode::SingleFile],
+        None if program.mentions(PUZZLE) => vec![ProgramMode::Argument],
+        None => vec![
+            ProgramMode::Batch,
+            ProgramMode::Single,
+            ProgramMode::File,
+            ProgramMode::SingleFile,
+            ProgramMode::Argument,
+        ],
     };
     let blanks = program.definition.blank.map_or(vec!['.', '0'], |blank| vec![blank]);
     let mut fallback: Option<(Habits, Transcript)> = None;
     for (mode, blank) in modes.iter().flat_map(|&mode| blanks.iter().map(move |&blank| (mode, blank))) {
-        program.habits = Habits { mode, blank, ..Habits::default() };
+        program.habits = Habits::new(mode, blank);
         let puzzles = trivial(if mode.takes_one_puzzle() { 1 } else { 2 });
         let transcript =
             trial(program, puzzles.batch(), limits).map_err(|error| cannot_start(program, &error))?;
@@ -94,7 +98,7 @@ fn find_way_in(program: &mut Program, limits: &Limits) -> Result<Transcript> {
             break;
         }
     }
-    let (habits, transcript) = fallback.unwrap_or_default();
+    let (habits, transcript) = fallback.ok_or("there is no mode to try")?;
     program.habits = habits;
     Ok(transcript)
 }
@@ -103,23 +107,23 @@ fn trivial(count: usize) -> Puzzles {
     TRIVIAL.iter().take(count).map(Grid::puzzle).collect()
 }
 
-fn trial(program: &Program, puzzles: Batch<'_>, limits: &Limits) -> std::io::Result<Transcript> {
+fn trial(program: &Launcher, puzzles: Batch<'_>, limits: &Limits) -> std::io::Result<Transcript> {
     let patience = Patience { first: program.startup_timeout(), next: program.startup_timeout() };
     oneshot::run(program, puzzles, Style::SOLVABLE, patience, limits)
 }
 
 /// Tells apart the modes that look alike to a program given all its input at once.
-fn refine_mode(program: &Program, transcript: &Transcript, limits: &Limits) -> Mode {
+fn refine_mode(program: &Launcher, transcript: &Transcript, limits: &Limits) -> ProgramMode {
     match (program.habits.mode, transcript.replies.len()) {
-        (Mode::Batch, 1) => Mode::Single,
-        (Mode::File, 1) => Mode::SingleFile,
-        (Mode::Batch, 2) if answers_at_once(program, transcript, limits) => Mode::Lines,
+        (ProgramMode::Batch, 1) => ProgramMode::Single,
+        (ProgramMode::File, 1) => ProgramMode::SingleFile,
+        (ProgramMode::Batch, 2) if answers_at_once(program, transcript, limits) => ProgramMode::Lines,
         (mode, _) => mode,
     }
 }
 
 /// Whether the program answers one puzzle and then another while its input stays open.
-fn answers_at_once(program: &Program, transcript: &Transcript, limits: &Limits) -> bool {
+fn answers_at_once(program: &Launcher, transcript: &Transcript, limits: &Limits) -> bool {
     let patience = Some(transcript.time * 3 + Duration::from_millis(500));
     let style = Style { echo: transcript.style.echo, ..Style::SOLVABLE };
     program.start(None).is_ok_and(|mut process| {
@@ -130,11 +134,11 @@ fn answers_at_once(program: &Program, transcript: &Transcript, limits: &Limits) 
 }
 
 /// The quickest of a few starts, so that subtracting it never flatters the program.
-fn measure_startup(program: &Program, limits: &Limits) -> Option<Duration> {
+fn measure_startup(program: &Launcher, limits: &Limits) -> Option<Duration> {
     let patience = program.startup_timeout();
     let start_once = || match program.habits.mode {
-        Mode::Protocol => protocol::start(program, patience, limits).ok().map(|(_, startup)| startup),
-        Mode::Lines => lines::start(program, patience, limits).ok().map(|(_, startup)| startup),
+        ProgramMode::Protocol => protocol::start(program, patience, limits).ok().map(|(_, startup)| startup),
+        ProgramMode::Lines => lines::start(program, patience, limits).ok().map(|(_, startup)| startup),
         _ => {
             let transcript = trial(program, trivial(1).batch(), limits).ok()?;
             (!transcript.replies.is_empty()).then_some(transcript.time)
@@ -146,7 +150,7 @@ fn measure_startup(program: &Program, limits: &Limits) -> Option<Duration> {
 }
 
 /// The exit status of a program that takes one puzzle, when that has no solution and it says nothing.
-fn no_solution_status(program: &Program, limits: &Limits) -> Option<i32> {
+fn no_solution_status(program: &Launcher, limits: &Limits) -> Option<i32> {
     if !program.habits.mode.takes_one_puzzle() {
         return None;
     }
@@ -164,7 +168,7 @@ fn no_solution_status(program: &Program, limits: &Limits) -> Option<i32> {
     }
 }
 
-fn cannot_start(program: &Program, error: &std::io::Error) -> anyhow::Error {
+fn cannot_start(program: &Launcher, error: &std::io::Error) -> String {
     let name = &program.words()[0];
     let hint = match error.kind() {
         ErrorKind::NotFound if Path::new(name).is_file() && !name.contains(std::path::is_separator) => {
@@ -174,11 +178,11 @@ fn cannot_start(program: &Program, error: &std::io::Error) -> anyhow::Error {
         ErrorKind::PermissionDenied => "; make it executable, or begin with its interpreter".to_owned(),
         _ => String::new(),
     };
-    anyhow!("cannot start `{name}`: {error}{hint}")
+    format!("cannot start `{name}`: {error}{hint}")
 }
 
 /// What to say of a program that starts and does not answer.
-fn diagnosis(program: &Program, transcript: &Transcript) -> String {
+fn diagnosis(program: &Launcher, transcript: &Transcript) -> String {
     let uses_shell = program.words().iter().any(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str()));
     let symptom = match (&transcript.silence, &transcript.chatter) {
         (Some(Silence::Ended(ending)), Some(line)) if ending.last_words.is_empty() => {

@@ -1,159 +1,174 @@
-//! A checked command, and what is known of how its program behaves.
+//! What a user says of a program, on the command line or in an experiment file.
 
-use std::fmt::Display;
-use std::fs::File;
-use std::hash::Hasher;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use super::Notify;
-use super::definition::{Definition, Mode};
-use super::keeper::Keeper;
-use super::listener::Style;
-use super::process::Process;
-use super::protocol::{self, Greeting};
-use crate::puzzle::Batch;
+use crate::base::choice::{Choice, choices};
+use crate::base::error::{Result, bail};
+use crate::base::limit::Limit;
 
-pub(super) const FILE: &str = "{file}";
-pub(super) const PUZZLE: &str = "{puzzle}";
-
-const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
-/// The breakdowns of one program that are described. The rest are only recorded.
-const MOST_COMPLAINTS: u32 = 3;
-
-/// What probing found.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Habits {
-    pub(super) mode: Mode,
-    pub(super) blank: char,
-    pub(super) style: Style,
-    /// All that an unmodified program declares is the default.
-    pub(super) greeting: Greeting,
-    /// Whether it answered at all. If not, `startup` is only a guess.
-    pub(super) answers: bool,
-    pub(super) startup: Duration,
-    /// The exit status with which it passes over a puzzle that has no solution, in silence.
-    pub(super) no_solution_status: Option<i32>,
-}
-
-/// A program, shared by all the instances of its solver.
-pub(super) struct Program {
-    pub(super) definition: Definition,
-    pub(super) habits: Habits,
-    words: Vec<String>,
-    keeper: Arc<Keeper>,
-    notify: Notify,
-    complaints: AtomicU32,
+/// Another program, run as a solver: `--external NAME=COMMAND`, or an `[[external]]` table.
+///
+/// Add it to an experiment, or [`probe`](Self::probe) it to get a solver for a registry.
+///
+/// ```no_run
+/// use dokubench::harness::Program;
+/// use dokubench::{Control, Registry};
+///
+/// let mine = Program::new("mine", "python3 solve.py").no_solution("E42");
+/// let registry = Registry::builtin().with(mine.probe(&Control::default())?);
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Program {
+    pub(crate) name: String,
+    pub(crate) command: String,
+    /// Found by trial if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mode: Option<ProgramMode>,
+    /// Found by trial if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) blank: Option<char>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) no_solution: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) any_size: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) startup_timeout: Option<Limit<Duration>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) warm_up: Option<Limit<Duration>>,
 }
 
 impl Program {
-    pub(super) fn new(definition: &Definition, notify: Notify) -> Result<Self> {
-        let name = &definition.name;
-        ensure!(
-            !name.is_empty() && name != "all" && !name.contains([':', ',', '|']),
-            "a name cannot be empty or `all`, nor hold `:`, `,` or `|`"
-        );
-        ensure!(
-            definition.blank.is_none_or(|blank| blank.is_ascii() && !blank.is_ascii_control()),
-            "the blank must be a printable ASCII character"
-        );
-        ensure!(
-            definition.no_solution.iter().all(|text| !text.trim().is_empty()),
-            "the text for no solution is empty"
-        );
-        // On Windows a backslash separates folders and escapes nothing.
-        let command = definition.command.replace('\\', if cfg!(windows) { r"\\" } else { r"\" });
-        let words = shlex::split(&command).context("a quote in the command is not closed")?;
-        ensure!(!words.is_empty(), "the command is empty");
-        Ok(Self {
-            definition: definition.clone(),
-            habits: Habits::default(),
-            words,
-            keeper: Keeper::shared(),
-            notify,
-            complaints: AtomicU32::new(0),
-        })
-    }
-
-    pub(super) fn words(&self) -> &[String] {
-        &self.words
-    }
-
-    pub(super) fn mentions(&self, placeholder: &str) -> bool {
-        self.words[1..].iter().any(|word| word.contains(placeholder))
-    }
-
-    /// Starts the program. An `argument` replaces its placeholder, or else comes last.
-    pub(super) fn start(&self, argument: Option<(&str, &str)>) -> io::Result<Process> {
-        let mut command = Command::new(&self.words[0]);
-        match argument {
-            Some((placeholder, value)) if self.mentions(placeholder) => {
-                command.args(self.words[1..].iter().map(|word| word.replace(placeholder, value)))
-            }
-            _ => command.args(&self.words[1..]).args(argument.map(|(_, value)| value)),
-        };
-        // Python would hold its output back on a pipe, and could then be timed only by the chunk.
-        command.env("PYTHONUNBUFFERED", "1").env("DOKUBENCH_PROTOCOL", protocol::VERSION);
-        Process::start(&mut command, &self.keeper)
-    }
-
-    /// The longest wait for the program to become ready.
-    pub(super) fn startup_timeout(&self) -> Option<Duration> {
-        self.definition.startup_timeout.map_or(Some(STARTUP_TIMEOUT), |limit| limit.0)
-    }
-
-    /// `timeout`, widened for an attempt that includes a start-up, whose length varies.
-    pub(super) fn with_startup(&self, timeout: Option<Duration>) -> Option<Duration> {
-        timeout?.checked_add(self.habits.startup * 2 + Duration::from_millis(20))
-    }
-
-    /// The puzzles as an unmodified program reads them, one a line.
-    pub(super) fn input(&self, puzzles: Batch<'_>) -> String {
-        let lines = puzzles.iter().map(|puzzle| format!("{puzzle}\n"));
-        lines.collect::<String>().replace('.', self.habits.blank.encode_utf8(&mut [0; 4]))
-    }
-
-    pub(super) fn note(&self, message: impl Display) {
-        (self.notify)(&format!("{}: {message}", self.definition.name));
-    }
-
-    /// Describes a breakdown, unless enough have been.
-    pub(super) fn complain(&self, message: impl Display) {
-        match self.complaints.fetch_add(1, Ordering::Relaxed) {
-            earlier if earlier < MOST_COMPLAINTS => self.note(message),
-            MOST_COMPLAINTS => self.note("further breakdowns are recorded without a message"),
-            _ => {}
+    /// The command is split into words as a shell would split it, and run without one. `{file}` or
+    /// `{puzzle}` in it marks where an argument goes.
+    pub fn new(name: impl Into<String>, command: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            command: command.into(),
+            mode: None,
+            blank: None,
+            no_solution: Vec::new(),
+            any_size: false,
+            startup_timeout: None,
+            warm_up: None,
         }
     }
 
-    /// XXH3 of the executable and of each argument that names a file.
-    pub(super) fn checksum(&self) -> Option<String> {
-        let arguments = self.words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
-        let mut hasher = twox_hash::XxHash3_64::new();
-        let mut buffer = vec![0; 1 << 16];
-        for path in std::iter::once(locate(&self.words[0])?).chain(arguments) {
-            let mut file = File::open(path).ok()?;
-            while let length @ 1.. = file.read(&mut buffer).ok()? {
-                hasher.write(&buffer[..length]);
-            }
-        }
-        Some(format!("{:016x}", hasher.finish()))
+    /// How it takes its puzzles. By default this is found by trial.
+    #[must_use]
+    pub fn mode(self, mode: ProgramMode) -> Self {
+        Self { mode: Some(mode), ..self }
+    }
+
+    /// The character that it expects for a blank. By default `.` and `0` are tried.
+    #[must_use]
+    pub fn blank(self, blank: char) -> Self {
+        Self { blank: Some(blank), ..self }
+    }
+
+    /// Adds a text by which it says that there is no solution, beside the usual ways.
+    #[must_use]
+    pub fn no_solution(mut self, text: impl Into<String>) -> Self {
+        self.no_solution.push(text.into());
+        self
+    }
+
+    /// Declares that it solves other sizes than 9x9 too.
+    #[must_use]
+    pub fn any_size(self) -> Self {
+        Self { any_size: true, ..self }
+    }
+
+    /// The longest wait for it to start, or `None` for no limit. The default is 10 seconds.
+    #[must_use]
+    pub fn startup_timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { startup_timeout: Some(Limit(timeout.into())), ..self }
+    }
+
+    /// Gives it untimed practice on scrambles first, for a runtime that compiles as it goes.
+    #[must_use]
+    pub fn warm_up(self, duration: Duration) -> Self {
+        Self { warm_up: Some(Limit(Some(duration))), ..self }
+    }
+
+    /// The flags that would give a program on the command line these options, its mode aside.
+    pub(super) fn flags(&self) -> Vec<String> {
+        let mut flags: Vec<_> = self.no_solution.iter().map(|text| format!("--no-solution={text}")).collect();
+        flags.extend(self.blank.map(|blank| format!("--blank={blank}")));
+        flags.extend(self.any_size.then(|| "--any-size".to_owned()));
+        flags.extend(self.startup_timeout.map(|limit| format!("--startup-timeout={limit}")));
+        flags.extend(self.warm_up.map(|limit| format!("--warm-up={limit}")));
+        flags
     }
 }
 
-/// The file that the system runs for `program`.
-fn locate(program: &str) -> Option<PathBuf> {
-    if Path::new(program).components().count() > 1 {
-        return Some(program.into());
+/// The programs with which to resume a run: those that the user has given again, and no others.
+/// One that is given with the same command and no options keeps the options that it had.
+pub(crate) fn given_again(stored: &[Program], given: &[Program]) -> Result<Vec<Program>> {
+    if let Some(missing) = stored.iter().find(|stored| given.iter().all(|given| given.name != stored.name)) {
+        let flag = format!("{}={}", missing.name, missing.command).replace(char::is_control, " ");
+        bail!(
+            Invalid,
+            "no command is ever taken from a run folder. If you trust this one, give it again: --external {}",
+            shlex::try_quote(&flag).unwrap_or_default()
+        );
     }
-    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(&name))
-        .find(|path| path.is_file())
+    let bare = |stored: &Program| Program::new(&stored.name, &stored.command);
+    Ok(given
+        .iter()
+        .map(|given| stored.iter().find(|stored| bare(stored) == *given).unwrap_or(given))
+        .cloned()
+        .collect())
+}
+
+choices! {
+    /// How puzzles reach a program.
+    #[non_exhaustive]
+    pub enum ProgramMode {
+        /// It speaks the dokubench line protocol
+        Protocol = "protocol",
+        /// It answers each line of standard input at once
+        Lines = "lines",
+        /// It answers when standard input ends
+        Batch = "batch",
+        /// It reads one puzzle from standard input and exits
+        Single = "single",
+        /// It takes a file of puzzles as an argument
+        File = "file",
+        /// It takes a file with one puzzle as an argument
+        SingleFile = "single-file",
+        /// It takes one puzzle as an argument
+        Argument = "argument",
+    }
+}
+
+impl ProgramMode {
+    /// What the program does, to follow its name in a message.
+    pub(super) fn behaviour(self) -> String {
+        self.help().trim_start_matches("It ").to_owned()
+    }
+
+    pub(super) fn stays_running(self) -> bool {
+        matches!(self, Self::Protocol | Self::Lines)
+    }
+
+    pub(super) fn takes_one_puzzle(self) -> bool {
+        matches!(self, Self::Single | Self::SingleFile | Self::Argument)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_written_as_it_was_read_and_unknown_keys_are_refused() {
+        let table = "name = \"a\"\ncommand = \"b\"\nmode = \"single-file\"\nblank = \"0\"\n\
+                     no-solution = [\"nope\"]\nany-size = true\nstartup-timeout = \"60s\"\n";
+        assert_eq!(toml::to_string(&toml::from_str::<Program>(table).unwrap()).unwrap(), table);
+        assert!(toml::from_str::<Program>("name = 'a'\ncommand = 'b'\nshell = true").is_err());
+    }
 }

@@ -3,12 +3,10 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-
 use super::driver::{Dialogue, Reply, Request, Round};
+use super::launcher::Launcher;
 use super::listener::Listener;
 use super::process::{Line, Process, Silence, deadline, quoted};
-use super::program::Program;
 use crate::base::limit::nanoseconds;
 use crate::base::text::suggestion;
 use crate::puzzle::digit_of;
@@ -40,14 +38,15 @@ pub(super) fn is_greeting(line: &str) -> bool {
 
 impl Greeting {
     /// Reads a line that [`is_greeting`]. An unknown word is passed to `warn`, and ignored.
-    pub(super) fn parse(line: &str, warn: impl Fn(String)) -> Result<Self> {
+    pub(super) fn parse(line: &str, warn: impl Fn(String)) -> Result<Self, String> {
         let (line, node) = line.split_once(" node=").unwrap_or((line, ""));
         let mut words = line.split_whitespace().skip(1);
         let version = words.next().unwrap_or_default();
-        ensure!(
-            version == VERSION,
-            "it speaks version {version} of the protocol, and this dokubench speaks {VERSION}"
-        );
+        if version != VERSION {
+            return Err(format!(
+                "it speaks version {version} of the protocol, and this dokubench speaks {VERSION}"
+            ));
+        }
         let mut greeting =
             Self { node: node.chars().filter(|c| !c.is_control()).take(80).collect(), ..Self::default() };
         let mut flags = [
@@ -73,7 +72,7 @@ impl Greeting {
 
 /// Starts the program and waits for its greeting. Returns the time that this took.
 pub(super) fn start(
-    program: &Program,
+    program: &Launcher,
     patience: Option<Duration>,
     limits: &Limits,
 ) -> Result<(Process, Duration), Silence> {
@@ -164,7 +163,7 @@ pub(super) struct Protocol {
 }
 
 impl Protocol {
-    fn ready_process(&mut self, program: &Program, limits: &Limits) -> Result<Process, Silence> {
+    fn ready_process(&mut self, program: &Launcher, limits: &Limits) -> Result<Process, Silence> {
         let patience = if program.habits.answers {
             program.startup_timeout()
         } else {
@@ -234,7 +233,7 @@ mod tests {
         let node = "one placement".to_owned();
         assert_eq!(greeting, Greeting { timed: true, any_size: true, node, ..Greeting::default() });
         assert!(warnings.borrow()[0].ends_with("did you mean `counts`?"));
-        assert!(Greeting::parse("dokubench 2", drop).unwrap_err().to_string().contains("version 2"));
+        assert!(Greeting::parse("dokubench 2", drop).unwrap_err().contains("version 2"));
         assert!(!is_greeting("dokubench solver v1"));
     }
 

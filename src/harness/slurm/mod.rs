@@ -9,8 +9,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
-
+use crate::base::error::{Context, Result, bail, ensure};
 use crate::harness::Experiment;
 use crate::results::folder::RunFolder;
 pub(crate) use script::script;
@@ -19,40 +18,24 @@ pub(crate) use script::script;
 const SHARDS: &str = "slurm/shards";
 pub(crate) const LOGS: &str = "slurm/logs";
 
-/// The flags of `run` that send it to a cluster.
-#[derive(Clone, Debug, clap::Args)]
-#[command(next_help_heading = "Cluster")]
-#[group(id = "slurm-flags")]
-pub(crate) struct Flags {
-    /// Submit the run to Slurm as N shards and a job that merges them; N%K runs K at a time
-    #[arg(long, value_name = "N", conflicts_with = "shard")]
-    pub(crate) slurm: Option<Array>,
-    /// Options for sbatch, as in --sbatch '--partition=short --time=30'
-    #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
-    sbatch: Vec<String>,
-    /// Print the shell script that would submit the jobs, and submit nothing
-    #[arg(long, requires = "slurm")]
-    pub(crate) print_script: bool,
-}
-
-impl Flags {
-    /// The user's options for `sbatch`, a word each.
-    pub(crate) fn sbatch_options(&self) -> Result<Vec<String>> {
-        let mut words = Vec::new();
-        for text in &self.sbatch {
-            words.extend(
-                shlex::split(text).with_context(|| format!("--sbatch: a quote in `{text}` is not closed"))?,
-            );
-        }
-        for word in &words {
-            let name = word.split('=').next().unwrap_or_default();
-            ensure!(
-                !["--array", "--wrap"].contains(&name) && !name.starts_with("-a"),
-                "--sbatch cannot take {word}: dokubench writes the array, and --slurm N%K limits it to K at a time"
-            );
-        }
-        Ok(words)
+/// The user's options for `sbatch`, a word each.
+pub(crate) fn sbatch_options(texts: &[String]) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    for text in texts {
+        let Some(split) = shlex::split(text) else {
+            bail!(Invalid, "--sbatch: a quote in `{text}` is not closed")
+        };
+        words.extend(split);
     }
+    for word in &words {
+        let name = word.split('=').next().unwrap_or_default();
+        ensure!(
+            !["--array", "--wrap"].contains(&name) && !name.starts_with("-a"),
+            Invalid,
+            "--sbatch cannot take {word}: dokubench writes the array, and --slurm N%K limits it to K at a time"
+        );
+    }
+    Ok(words)
 }
 
 /// The number of shards, and how many may run at once.
@@ -80,32 +63,38 @@ impl FromStr for Array {
 
 /// Checks that `experiment` can be sent as `array`. When resuming, fills in the stored settings.
 pub(crate) fn settle(experiment: Experiment, array: Array) -> Result<Experiment> {
-    ensure!(experiment.shard.is_none(), "--slurm makes the shards, so the experiment cannot name one");
+    ensure!(
+        experiment.shard.is_none(),
+        Invalid,
+        "--slurm makes the shards, so the experiment cannot name one"
+    );
     ensure!(
         experiment.inputs.iter().all(|input| input != "-"),
+        Invalid,
         "the jobs cannot read standard input: save the puzzles to a file that every node can read"
     );
     let Some(out) = experiment.out.clone().filter(|_| !experiment.force) else { return Ok(experiment) };
     if !out.join(SHARDS).exists() {
-        return experiment.with_resumed_settings();
+        return Ok(experiment.with_resumed_settings()?);
     }
     ensure!(
         experiment.resume,
+        WouldOverwrite,
         "{} already holds shards: choose another --out, or add --force to replace them or --resume to finish them",
         out.display()
     );
-    let Some(shard) = begun_shard(&out)? else { return experiment.with_resumed_settings() };
+    let Some(shard) = begun_shard(&out)? else { return Ok(experiment.with_resumed_settings()?) };
     let stored =
         Experiment { out: Some(shard.path().to_owned()), ..experiment.clone() }.with_resumed_settings()?;
     if let Some(count) = stored.shard.map(|shard| shard.count).filter(|&count| count != array.shards) {
-        bail!("cannot resume {}: --slurm changed from {count} to {}", out.display(), array.shards);
+        bail!(Mismatch, "cannot resume {}: --slurm changed from {count} to {}", out.display(), array.shards);
     }
     Ok(Experiment { out: Some(out), shard: None, threads: experiment.threads, ..stored })
 }
 
 fn begun_shard(out: &Path) -> Result<Option<RunFolder>> {
     let shards = out.join(SHARDS);
-    let entries = shards.read_dir().with_context(|| format!("cannot read {}", shards.display()))?;
+    let entries = shards.read_dir().cannot("read", &shards)?;
     Ok(entries.flatten().map(|entry| RunFolder::at(entry.path())).find(RunFolder::holds_a_run))
 }
 
@@ -114,6 +103,7 @@ pub(crate) fn submit(script: &str) -> Result<bool> {
     match Command::new("sbatch").arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             bail!(
+                Invalid,
                 "there is no `sbatch` here: run this on a login node, or see the script with --print-script"
             )
         }
@@ -123,7 +113,7 @@ pub(crate) fn submit(script: &str) -> Result<bool> {
     file.write_all(script.as_bytes()).context("cannot write the script")?;
     let status =
         Command::new("sh").arg(file.path()).stdin(Stdio::null()).status().context("cannot start `sh`")?;
-    ensure!(matches!(status.code(), Some(0 | 1)), "Slurm did not complete the run");
+    ensure!(matches!(status.code(), Some(0 | 1)), GaveUp, "Slurm did not complete the run");
     Ok(status.success())
 }
 

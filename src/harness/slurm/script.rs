@@ -5,9 +5,8 @@
 
 use std::path::{self, Path};
 
-use anyhow::{Context, Result};
-
 use super::{Array, LOGS, SHARDS};
+use crate::base::error::{Context, Error, Result};
 use crate::harness::Experiment;
 
 /// The script for an experiment whose results go to `out`.
@@ -17,14 +16,19 @@ pub(crate) fn script(
     array: Array,
     options: &[String],
 ) -> Result<String> {
-    let out = path::absolute(out)?;
+    let out = path::absolute(out).cannot("find", out)?;
     let program = quote(&std::env::current_exe().context("cannot find this program")?)?;
-    let (here, shards, logs) = (quote(&std::env::current_dir()?)?, quote(&out.join(SHARDS))?, out.join(LOGS));
+    let (here, shards, logs) = (
+        quote(&std::env::current_dir().context("cannot find the current folder")?)?,
+        quote(&out.join(SHARDS))?,
+        out.join(LOGS),
+    );
     let (shard_log, merge_log) = (log_pattern(&logs, "task-%a.log")?, log_pattern(&logs, "merge.log")?);
     let clear = if experiment.force { format!("rm -rf {shards}\n") } else { String::new() };
 
     let toml =
-        toml::to_string_pretty(&Experiment { out: None, force: false, resume: false, ..experiment.clone() })?;
+        toml::to_string_pretty(&Experiment { out: None, force: false, resume: false, ..experiment.clone() })
+            .map_err(invalid)?;
     let (cpus, threads) = match experiment.threads {
         Some(threads) => (threads, String::new()),
         None => (1, r#" --threads "${SLURM_CPUS_PER_TASK:-1}""#.to_owned()),
@@ -93,17 +97,21 @@ exit $status
     ))
 }
 
+fn invalid(cause: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("cannot write the job: {cause}"))
+}
+
 fn text(path: &Path) -> Result<&str> {
-    path.to_str().with_context(|| format!("the path {} is not UTF-8", path.display()))
+    path.to_str().ok_or_else(|| invalid(format_args!("the path {} is not UTF-8", path.display())))
 }
 
 fn quote(path: &Path) -> Result<String> {
-    Ok(shlex::try_quote(text(path)?)?.into_owned())
+    Ok(shlex::try_quote(text(path)?).map_err(invalid)?.into_owned())
 }
 
 /// The words, quoted, each after a space.
 fn join<'a>(words: impl Iterator<Item = &'a String>) -> Result<String> {
-    words.map(|word| Ok(format!(" {}", shlex::try_quote(word)?))).collect()
+    words.map(|word| Ok(format!(" {}", shlex::try_quote(word).map_err(invalid)?))).collect()
 }
 
 /// A quoted value for `--output`, in which Slurm expands `%`, unless there is a backslash.

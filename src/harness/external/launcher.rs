@@ -1,0 +1,171 @@
+//! A checked command, and what is known of how its program behaves.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::hash::Hasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use super::keeper::Keeper;
+use super::listener::Style;
+use super::process::Process;
+use super::program::{Program, ProgramMode};
+use super::protocol::{self, Greeting};
+use crate::base::control::Control;
+use crate::puzzle::Batch;
+
+pub(super) const FILE: &str = "{file}";
+pub(super) const PUZZLE: &str = "{puzzle}";
+
+const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
+/// The breakdowns of one program that are described. The rest are only recorded.
+const MOST_COMPLAINTS: u32 = 3;
+
+/// What probing found.
+#[derive(Clone, Debug)]
+pub(super) struct Habits {
+    pub(super) mode: ProgramMode,
+    pub(super) blank: char,
+    pub(super) style: Style,
+    /// All that an unmodified program declares is the default.
+    pub(super) greeting: Greeting,
+    /// Whether it answered at all. If not, `startup` is only a guess.
+    pub(super) answers: bool,
+    pub(super) startup: Duration,
+    /// The exit status with which it passes over a puzzle that has no solution, in silence.
+    pub(super) no_solution_status: Option<i32>,
+}
+
+impl Habits {
+    pub(super) fn new(mode: ProgramMode, blank: char) -> Self {
+        let (style, greeting) = Default::default();
+        Self {
+            mode,
+            blank,
+            style,
+            greeting,
+            answers: false,
+            startup: Duration::ZERO,
+            no_solution_status: None,
+        }
+    }
+}
+
+/// A program, shared by all the instances of its solver.
+pub(super) struct Launcher {
+    pub(super) definition: Program,
+    pub(super) habits: Habits,
+    words: Vec<String>,
+    keeper: Arc<Keeper>,
+    control: Control,
+    complaints: AtomicU32,
+}
+
+impl Launcher {
+    pub(super) fn new(definition: &Program, control: &Control) -> Result<Self, String> {
+        let name = &definition.name;
+        if name.is_empty() || name == "all" || name.contains([':', ',', '|']) {
+            return Err("a name cannot be empty or `all`, nor hold `:`, `,` or `|`".into());
+        }
+        if definition.blank.is_some_and(|blank| !blank.is_ascii() || blank.is_ascii_control()) {
+            return Err("the blank must be a printable ASCII character".into());
+        }
+        if definition.no_solution.iter().any(|text| text.trim().is_empty()) {
+            return Err("the text for no solution is empty".into());
+        }
+        // On Windows a backslash separates folders and escapes nothing.
+        let command = definition.command.replace('\\', if cfg!(windows) { r"\\" } else { r"\" });
+        let words = shlex::split(&command).ok_or("a quote in the command is not closed")?;
+        if words.is_empty() {
+            return Err("the command is empty".into());
+        }
+        Ok(Self {
+            definition: definition.clone(),
+            habits: Habits::new(ProgramMode::Batch, '.'),
+            words,
+            keeper: Keeper::shared(),
+            control: control.clone(),
+            complaints: AtomicU32::new(0),
+        })
+    }
+
+    pub(super) fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub(super) fn mentions(&self, placeholder: &str) -> bool {
+        self.words[1..].iter().any(|word| word.contains(placeholder))
+    }
+
+    /// Starts the program. An `argument` replaces its placeholder, or else comes last.
+    pub(super) fn start(&self, argument: Option<(&str, &str)>) -> io::Result<Process> {
+        let mut command = Command::new(&self.words[0]);
+        match argument {
+            Some((placeholder, value)) if self.mentions(placeholder) => {
+                command.args(self.words[1..].iter().map(|word| word.replace(placeholder, value)))
+            }
+            _ => command.args(&self.words[1..]).args(argument.map(|(_, value)| value)),
+        };
+        // Python would hold its output back on a pipe, and could then be timed only by the chunk.
+        command.env("PYTHONUNBUFFERED", "1").env("DOKUBENCH_PROTOCOL", protocol::VERSION);
+        Process::start(&mut command, &self.keeper)
+    }
+
+    /// The longest wait for the program to become ready.
+    pub(super) fn startup_timeout(&self) -> Option<Duration> {
+        self.definition.startup_timeout.map_or(Some(STARTUP_TIMEOUT), |limit| limit.0)
+    }
+
+    /// `timeout`, widened for an attempt that includes a start-up, whose length varies.
+    pub(super) fn with_startup(&self, timeout: Option<Duration>) -> Option<Duration> {
+        timeout?.checked_add(self.habits.startup * 2 + Duration::from_millis(20))
+    }
+
+    /// The puzzles as an unmodified program reads them, one a line.
+    pub(super) fn input(&self, puzzles: Batch<'_>) -> String {
+        let lines = puzzles.iter().map(|puzzle| format!("{puzzle}\n"));
+        lines.collect::<String>().replace('.', self.habits.blank.encode_utf8(&mut [0; 4]))
+    }
+
+    pub(super) fn note(&self, message: impl Display) {
+        self.control.note(format_args!("{}: {message}", self.definition.name));
+    }
+
+    /// Describes a breakdown, unless enough have been.
+    pub(super) fn complain(&self, message: impl Display) {
+        match self.complaints.fetch_add(1, Ordering::Relaxed) {
+            earlier if earlier < MOST_COMPLAINTS => self.note(message),
+            MOST_COMPLAINTS => self.note("further breakdowns are recorded without a message"),
+            _ => {}
+        }
+    }
+
+    /// XXH3 of the executable and of each argument that names a file.
+    pub(super) fn checksum(&self) -> Option<String> {
+        let arguments = self.words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        let mut hasher = twox_hash::XxHash3_64::new();
+        let mut buffer = vec![0; 1 << 16];
+        for path in std::iter::once(locate(&self.words[0])?).chain(arguments) {
+            let mut file = File::open(path).ok()?;
+            while let length @ 1.. = file.read(&mut buffer).ok()? {
+                hasher.write(&buffer[..length]);
+            }
+        }
+        Some(format!("{:016x}", hasher.finish()))
+    }
+}
+
+/// The file that the system runs for `program`.
+fn locate(program: &str) -> Option<PathBuf> {
+    if Path::new(program).components().count() > 1 {
+        return Some(program.into());
+    }
+    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(&name))
+        .find(|path| path.is_file())
+}

@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 
 use super::{Exit, common};
 use crate::results::folder::RunFolder;
-use crate::results::stats::{Summary, Tally};
+use crate::results::folder::Tally;
+use crate::results::stats::Summary;
 use crate::results::{merge, report};
 
 /// Rebuild the summary, charts and page of a stored run, or merge shards

@@ -12,8 +12,8 @@ use super::schedule::{Next, Schedule};
 use super::worker::{Judged, Worker};
 use super::{Destination, Listener, Plan, extras};
 use crate::cli::interrupt;
+use crate::results::folder::Tally;
 use crate::results::folder::{Chunk, EncodedChunk, Encoder, Manifest};
-use crate::results::stats::Tally;
 use crate::solver::Limits;
 
 const TICK: Duration = Duration::from_millis(50);

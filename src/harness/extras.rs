@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::{Listener, Plan};
 use crate::cli::interrupt;
 use crate::puzzle::Puzzles;
+use crate::results::folder::Tally;
 use crate::results::folder::{Board, CurvePoint, RunFolder};
-use crate::results::stats::Tally;
 use crate::solver::{Event, Meter, Task, contain};
 
 pub(super) fn write(plan: &Plan, tally: &Tally, folder: &RunFolder, listener: &dyn Listener) -> Result<()> {

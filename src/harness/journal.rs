@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::results::folder::Tally;
 use crate::results::folder::{Attempt, Chunk, EncodedChunk, Manifest, RecordReader, RecordWriter, RunFolder};
-use crate::results::stats::Tally;
 
 pub(super) struct Journal<'a> {
     folder: &'a RunFolder,

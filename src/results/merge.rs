@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::agreement;
 use crate::harness::{Destination, Experiment};
+use crate::results::folder::Tally;
 use crate::results::folder::{Encoder, Manifest, RecordReader, RecordWriter, RunFolder};
-use crate::results::stats::Tally;
 
 /// Writes the records of all `parts` to `out`. A single folder is copied, whole run or not.
 pub(crate) fn merge(parts: &[RunFolder], out: &RunFolder, force: bool, note: fn(String)) -> Result<Manifest> {

@@ -6,3 +6,5 @@ pub(crate) mod folder;
 pub(crate) mod merge;
 pub(crate) mod report;
 pub(crate) mod stats;
+
+pub use folder::Run;

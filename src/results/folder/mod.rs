@@ -7,6 +7,8 @@ mod extras;
 mod folder;
 mod manifest;
 mod reader;
+mod run;
+mod tally;
 mod writer;
 
 pub(crate) use crate::referee::Status;
@@ -18,4 +20,6 @@ pub(crate) use manifest::{
     SolverInfo,
 };
 pub(crate) use reader::RecordReader;
+pub use run::Run;
+pub(crate) use tally::{CLUSTERS, Cell, Load, Sample, Span, Tally, Totals, Worst};
 pub(crate) use writer::{EncodedChunk, Encoder, RecordWriter};

@@ -25,8 +25,9 @@ use rayon::prelude::*;
 pub(crate) use caveats::warnings;
 pub(crate) use terminal::{terminal_table, wrapped};
 
+use crate::results::folder::Tally;
 use crate::results::folder::{Manifest, RunFolder};
-use crate::results::stats::{Summary, Tally};
+use crate::results::stats::Summary;
 use chart::{CHARTS, Chart, Source};
 
 pub(crate) const PAGE: &str = "report.html";

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::wording::{self, group_name, printable};
 use crate::base::text::{counted, readable_time, thousands};
 use crate::puzzle::{Grid, Puzzle, symbol};
+use crate::results::folder::Worst;
 use crate::results::folder::{Board, Manifest, Mode, SolverInfo};
-use crate::results::stats::{Summary, Worst};
+use crate::results::stats::Summary;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Case {

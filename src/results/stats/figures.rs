@@ -1,11 +1,10 @@
 //! The figures of one solver on one group: a row of the summary.
 
-use super::cell::{CLUSTERS, Cell, Sample, Totals};
 use super::interval::ratio_and_variance;
 use super::order::nearest_rank;
 use super::{Interval, bootstrap_ratio, wilson};
 use crate::base::choice::Choice;
-use crate::results::folder::Status;
+use crate::results::folder::{CLUSTERS, Cell, Sample, Status, Totals};
 
 /// The 99th percentile of fewer puzzles rests on fewer than ten of them.
 const FEWEST_FOR_P99: u64 = 1000;

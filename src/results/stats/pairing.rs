@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::cell::{CLUSTERS, Cell, Sample, Span};
 use super::interval::ratio_and_variance;
 use super::significance::{LEVEL, t_test};
 use super::{Estimate, bootstrap_ratio, holm, mcnemar};
+use crate::results::folder::{CLUSTERS, Cell, Sample, Span};
 
 /// How the first solver of a pair stands to the second. What is solved counts before speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

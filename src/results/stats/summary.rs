@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::cell::{Cell, Sample};
 use super::figures::Conditions;
 use super::pairing::{Evidence, Side, correct_for_number};
-use super::tally::Load;
-use super::{Figures, Pair, Tally, Trend, Worst};
+use super::{Figures, Pair, Trend};
 use crate::base::random::derive_seed;
-use crate::results::folder::{GroupInfo, Manifest, Status};
+use crate::results::folder::{Cell, GroupInfo, Load, Manifest, Sample, Status, Tally, Worst};
 
 /// Everything that the tables and charts show.
 #[derive(Clone, Debug, PartialEq)]

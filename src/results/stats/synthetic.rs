@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Summary, Tally};
+use super::Summary;
 use crate::base::limit::Limit;
-use crate::results::folder::{Attempt, Chunk, GroupInfo, Manifest, RunSettings, SolverInfo, Status};
+use crate::results::folder::{Attempt, Chunk, GroupInfo, Manifest, RunSettings, SolverInfo, Status, Tally};
 
 pub(crate) const TIMEOUT_NS: u64 = 100_000_000;
 const CHUNK: usize = 100;

@@ -3,7 +3,7 @@
 use super::synthetic::{Run, TIMEOUT_NS, ended, solved, timed_out};
 use super::*;
 use crate::base::random::Rng;
-use crate::results::folder::{Attempt, Encoder, RecordWriter, RunFolder, Status};
+use crate::results::folder::{Attempt, Encoder, RecordWriter, RunFolder, Status, Tally};
 
 fn alone(puzzles: u32, repeats: u32, outcome: impl FnMut(u32, u32) -> Attempt) -> Run {
     let mut run = Run::new(&["only"], &["set"], puzzles.into());

@@ -1,5 +1,9 @@
 //! Gathering a run's attempts, however many, in bounded memory.
 
+mod cell;
+mod histogram;
+mod worst;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
@@ -7,9 +11,11 @@ use std::io::ErrorKind;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::cell::{Cell, Prefix};
-use super::worst::WorstList;
-use crate::results::folder::{Attempt, Chunk, Manifest, RecordReader, RunFolder, RunSettings};
+use super::{Attempt, Chunk, Manifest, RecordReader, RunFolder, RunSettings};
+use cell::Prefix;
+pub(crate) use cell::{CLUSTERS, Cell, Sample, Span, Totals};
+pub(crate) use worst::Worst;
+use worst::WorstList;
 
 /// The most attempts to keep whole, at 40 bytes each: in one cell, and in all.
 const ROOM: (u64, u64) = (50_000, 720_000);
@@ -25,12 +31,12 @@ const UNDISTURBED: f64 = 0.9;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     last_serial: Option<u64>,
-    pub(super) timeout_ns: Option<u64>,
+    pub(crate) timeout_ns: Option<u64>,
     /// By group, then by solver.
-    pub(super) cells: Vec<Vec<Cell>>,
+    pub(crate) cells: Vec<Vec<Cell>>,
     /// By solver.
-    pub(super) worst: Vec<WorstList>,
-    pub(super) load: Load,
+    pub(crate) worst: Vec<WorstList>,
+    pub(crate) load: Load,
 }
 
 /// How much of the CPU the workers had, over the chunks that record it.

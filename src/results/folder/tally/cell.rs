@@ -1,6 +1,7 @@
 //! What is remembered of one solver's attempts on one group, in bounded space.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::histogram::Histogram;
 use crate::base::choice::Choice;
@@ -8,15 +9,15 @@ use crate::results::folder::{Attempt, Chunk, Status};
 
 /// Puzzles are dealt in turn into this many clusters, which the bootstrap resamples. It is prime so
 /// that chunks of any one size are dealt evenly too.
-pub(super) const CLUSTERS: usize = 251;
+pub(crate) const CLUSTERS: usize = 251;
 /// The rounds whose means are kept apart.
 const ROUNDS: usize = 100;
 
 /// The exact sum of a figure, over the attempts that have it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sum {
-    pub(super) total: u128,
-    pub(super) count: u64,
+pub(crate) struct Sum {
+    pub(crate) total: u128,
+    pub(crate) count: u64,
 }
 
 impl Sum {
@@ -31,20 +32,20 @@ impl Sum {
         self.count += other.count;
     }
 
-    pub(super) fn mean(self) -> Option<f64> {
+    pub(crate) fn mean(self) -> Option<f64> {
         (self.count > 0).then(|| self.total as f64 / self.count as f64)
     }
 }
 
 /// The outcome of some attempts: those of a cluster, or of a round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Totals {
-    pub(super) attempts: u64,
-    pub(super) successes: u64,
+pub(crate) struct Totals {
+    pub(crate) attempts: u64,
+    pub(crate) successes: u64,
     /// The attempts that `time_ns` covers.
-    pub(super) timed: u64,
-    pub(super) time_ns: u64,
-    pub(super) success_ns: u64,
+    pub(crate) timed: u64,
+    pub(crate) time_ns: u64,
+    pub(crate) success_ns: u64,
 }
 
 impl Totals {
@@ -56,7 +57,7 @@ impl Totals {
     }
 
     #[inline]
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.attempts += other.attempts;
         self.successes += other.successes;
         self.timed += other.timed;
@@ -64,11 +65,11 @@ impl Totals {
         self.success_ns = self.success_ns.saturating_add(other.success_ns);
     }
 
-    pub(super) fn failures(self) -> u64 {
+    pub(crate) fn failures(self) -> u64 {
         self.attempts - self.successes
     }
 
-    pub(super) fn mean_ns(self) -> Option<f64> {
+    pub(crate) fn mean_ns(self) -> Option<f64> {
         (self.timed > 0).then(|| self.time_ns as f64 / self.timed as f64)
     }
 }
@@ -76,16 +77,16 @@ impl Totals {
 /// An attempt that is kept whole.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "SampleRow", into = "SampleRow")]
-pub(super) struct Sample {
-    pub(super) repeat: u16,
+pub(crate) struct Sample {
+    pub(crate) repeat: u16,
     /// The puzzle's place in the seeded order that all solvers share, from 0.
-    pub(super) place: u32,
-    pub(super) success: bool,
+    pub(crate) place: u32,
+    pub(crate) success: bool,
     /// 0 if not known.
-    pub(super) time_ns: u64,
-    pub(super) nodes: Option<f32>,
-    pub(super) clues: u16,
-    pub(super) rating: Option<f32>,
+    pub(crate) time_ns: u64,
+    pub(crate) nodes: Option<f32>,
+    pub(crate) clues: u16,
+    pub(crate) rating: Option<f32>,
 }
 
 /// A sample as it is stored: field names would make the file three times the size.
@@ -105,50 +106,51 @@ impl From<Sample> for SampleRow {
 
 /// A batch solver's chunk of sampled attempts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Span {
-    pub(super) repeat: u16,
-    pub(super) place: u32,
-    pub(super) puzzles: u32,
+pub(crate) struct Span {
+    pub(crate) repeat: u16,
+    pub(crate) place: u32,
+    pub(crate) puzzles: u32,
     /// `None` if any of its attempts failed.
-    pub(super) time_ns: Option<u64>,
+    pub(crate) time_ns: Option<u64>,
 }
 
 /// Which attempts are kept whole: the first `rounds` at the first `puzzles` of the seeded order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Prefix {
-    pub(super) puzzles: u32,
-    pub(super) rounds: u16,
+pub(crate) struct Prefix {
+    pub(crate) puzzles: u32,
+    pub(crate) rounds: u16,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// Timed by the chunk only.
-    pub(super) batched: bool,
+    pub(crate) batched: bool,
     prefix: Prefix,
     /// Attempts, in the order of `Status::ALL`.
-    pub(super) statuses: [u64; Status::ALL.len()],
-    pub(super) clusters: Vec<Totals>,
-    pub(super) rounds: Vec<Totals>,
-    pub(super) nodes: Sum,
-    pub(super) guesses: Sum,
-    pub(super) trials: Sum,
+    #[serde(deserialize_with = "padded")]
+    pub(crate) statuses: [u64; Status::ALL.len()],
+    pub(crate) clusters: Vec<Totals>,
+    pub(crate) rounds: Vec<Totals>,
+    pub(crate) nodes: Sum,
+    pub(crate) guesses: Sum,
+    pub(crate) trials: Sum,
     /// `space_log10`, in thousandths, so that the order of adding does not matter.
-    pub(super) space: Sum,
-    pub(super) largest_space: u64,
-    pub(super) success_times: Histogram,
-    pub(super) slowest_success_ns: u64,
+    pub(crate) space: Sum,
+    pub(crate) largest_space: u64,
+    pub(crate) success_times: Histogram,
+    pub(crate) slowest_success_ns: u64,
     /// The shortest time after which the node limit ended an attempt.
-    pub(super) earliest_node_limit_ns: Option<u64>,
-    pub(super) samples: Vec<Sample>,
-    pub(super) spans: Vec<Span>,
+    pub(crate) earliest_node_limit_ns: Option<u64>,
+    pub(crate) samples: Vec<Sample>,
+    pub(crate) spans: Vec<Span>,
 }
 
 impl Cell {
-    pub(super) fn new(batched: bool, prefix: Prefix) -> Self {
+    pub(crate) fn new(batched: bool, prefix: Prefix) -> Self {
         Self { batched, prefix, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt], timeout_ns: Option<u64>) {
+    pub(crate) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt], timeout_ns: Option<u64>) {
         attempts.iter().for_each(|attempt| self.count(attempt));
         let totals = if self.batched {
             self.time_chunk(chunk, attempts, timeout_ns)
@@ -239,7 +241,7 @@ impl Cell {
         }
     }
 
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.statuses.iter_mut().zip(other.statuses).for_each(|(count, more)| *count += more);
         for (ours, theirs) in [(&mut self.clusters, other.clusters), (&mut self.rounds, other.rounds)] {
             theirs.into_iter().enumerate().for_each(|(index, totals)| slot(ours, index).absorb(totals));
@@ -258,19 +260,19 @@ impl Cell {
         self.spans.sort_by_key(|span| (span.repeat, span.place));
     }
 
-    pub(super) fn totals(&self) -> Totals {
+    pub(crate) fn totals(&self) -> Totals {
         let mut all = Totals::default();
         self.clusters.iter().for_each(|&cluster| all.absorb(cluster));
         all
     }
 
     /// Those of its fullest round: every round starts from the same puzzle.
-    pub(super) fn puzzles_seen(&self) -> u64 {
+    pub(crate) fn puzzles_seen(&self) -> u64 {
         self.rounds.iter().map(|round| round.attempts).max().unwrap_or(0)
     }
 
     /// Whether its counts agree with each other, as those read from a file might not.
-    pub(super) fn adds_up(&self) -> bool {
+    pub(crate) fn adds_up(&self) -> bool {
         let sum = |counts: &mut dyn Iterator<Item = u64>| counts.map(u128::from).sum::<u128>();
         let attempts = sum(&mut self.clusters.iter().map(|cluster| cluster.attempts));
         attempts == sum(&mut self.statuses.into_iter())
@@ -279,11 +281,18 @@ impl Cell {
     }
 
     /// The samples by round, then by place, whatever order they came in.
-    pub(super) fn sorted_samples(&self) -> Vec<Sample> {
+    pub(crate) fn sorted_samples(&self) -> Vec<Sample> {
         let mut samples = self.samples.clone();
         samples.sort_by_key(|sample| (sample.repeat, sample.place));
         samples
     }
+}
+
+/// An older release knew fewer statuses, and so counted none of the later ones.
+fn padded<'de, D: Deserializer<'de>>(stored: D) -> Result<[u64; Status::ALL.len()], D::Error> {
+    let mut counts = Vec::deserialize(stored)?;
+    counts.resize(counts.len().max(Status::ALL.len()), 0);
+    counts.try_into().map_err(|_| D::Error::custom("it counts statuses that this dokubench does not know"))
 }
 
 /// Lists grow on demand, as a run may have thousands of cells with a puzzle or two each.

@@ -40,7 +40,7 @@ fn cost(status: Status, nodes: Option<u64>, time_ns: Option<u64>) -> (u8, u64) {
 
 /// A solver's worst attempts, on different puzzles, the very worst first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct WorstList(pub(super) Vec<Worst>);
+pub(crate) struct WorstList(pub(crate) Vec<Worst>);
 
 impl WorstList {
     pub(super) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt]) {

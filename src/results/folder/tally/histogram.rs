@@ -7,30 +7,30 @@ const BITS: u32 = 6;
 
 /// Counts in bins of nearly equal relative width. Only the range in use is stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Histogram {
+pub(crate) struct Histogram {
     first_bin: u16,
     counts: Vec<u64>,
 }
 
 impl Histogram {
     #[inline]
-    pub(super) fn add(&mut self, value: u64) {
+    pub(crate) fn add(&mut self, value: u64) {
         let shift = (value | 1).ilog2().saturating_sub(BITS);
         *self.count_mut(((shift as usize) << BITS) + (value >> shift) as usize) += 1;
     }
 
-    pub(super) fn absorb(&mut self, other: &Self) {
+    pub(crate) fn absorb(&mut self, other: &Self) {
         for (bin, count) in (usize::from(other.first_bin)..).zip(&other.counts) {
             *self.count_mut(bin) += count;
         }
     }
 
-    pub(super) fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.counts.iter().sum()
     }
 
     /// The value at this place, from 0, in ascending order.
-    pub(super) fn at_rank(&self, rank: u64) -> Option<f64> {
+    pub(crate) fn at_rank(&self, rank: u64) -> Option<f64> {
         let mut seen = 0;
         let index = self.counts.iter().position(|count| {
             seen += count;

@@ -10,7 +10,7 @@ use super::common::{self, Threads};
 use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Block, Source};
+use crate::formats::{Source};
 use crate::solver::Limits;
 use crate::tools::audit::Audit;
 
@@ -49,11 +49,13 @@ impl Args {
         let pool = self.threads.pool()?;
         let mut out = BufWriter::new(io::stdout().lock());
         let mut audit = Audit::new(Limits::new(self.timeout.0, None));
-        let (mut block, mut totals) = (Block::default(), Vec::new());
+        let mut totals = Vec::new();
         for source in Source::resolve_all(&self.inputs)? {
             let mut reader = source.open(&self.reading.options())?;
             let progress = common::progress_bar(None).with_message(source.name());
-            while reader.read(&mut block, BLOCK)? {
+            reader.set_block_size(BLOCK);
+for block in &mut reader {
+let block = block?;
                 let found = pool.install(|| audit.examine(&block))?;
                 *sound &= found.is_empty();
                 if !self.summary && !found.is_empty() {

@@ -13,7 +13,7 @@ use super::reading::ReadFlags;
 use super::{Exit, common};
 use crate::algorithms::{Encoding, write_dimacs};
 use crate::base::text::counted;
-use crate::formats::{Block, Output, Record, Source, Writer};
+use crate::formats::{Output, Record, Source, Writer};
 use crate::puzzle::{Puzzle, Seen, minlex};
 
 const BLOCK: usize = 1024;
@@ -119,11 +119,12 @@ impl Args {
         sources: &[Source],
         mut take: impl FnMut(Option<Record<'_>>) -> Result<()>,
     ) -> Result<()> {
-        let mut block = Block::default();
         let (mut seen, mut repeats) = (Seen::default(), 0);
         for source in sources {
             let mut reader = source.open(&self.reading.options())?;
-            while reader.read(&mut block, BLOCK)? {
+            reader.set_block_size(BLOCK);
+for block in &mut reader {
+let block = block?;
                 for index in 0..block.puzzles().len() {
                     let record = block.record(index);
                     if self.dedup && !seen.insert(record.puzzle) {

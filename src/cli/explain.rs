@@ -11,7 +11,7 @@ use super::common::note;
 use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Block, Source, pretty};
+use crate::formats::{Source, pretty};
 use crate::puzzle::{Puzzle, Puzzles};
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::{Goal, Limits, Registry, Task};
@@ -78,9 +78,10 @@ impl Args {
     /// The location of the chosen puzzle, and a list that holds it.
     fn read_puzzle(&self) -> Result<(String, Puzzles)> {
         let source = Source::resolve(&self.input)?;
-        let (mut reader, mut block) = (source.open(&self.reading.options())?, Block::default());
+        let mut reader = source.open(&self.reading.options())?;
         let (wanted, mut passed) = (self.puzzle.unwrap_or(1), 0);
-        while reader.read(&mut block, 1024)? {
+        for block in &mut reader {
+let block = block?;
             let in_block = block.puzzles().len() as u64;
             if passed + in_block >= wanted {
                 let index = (wanted - passed - 1) as usize;

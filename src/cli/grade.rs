@@ -10,7 +10,7 @@ use super::Exit;
 use super::common::{self, Threads};
 use super::reading::ReadFlags;
 use crate::base::text::counted;
-use crate::formats::{Block, Reader, Source};
+use crate::formats::{Reader, Source};
 use crate::logic::Difficulty;
 use crate::puzzle::Puzzle;
 use crate::tools::rate::{Unrated, rate_all};
@@ -59,8 +59,9 @@ impl Args {
 /// Prints a row for each puzzle, and returns how many got no rating.
 fn grade_dataset(reader: &mut Reader, name: &str, pool: &ThreadPool, rows: &mut Vec<u8>) -> Result<u64> {
     let smallest_block = 32 * pool.current_num_threads();
-    let (mut block, mut block_size, mut unrated, mut bar) = (Block::default(), smallest_block, 0, None);
-    while reader.read(&mut block, block_size)? {
+    let (mut block_size, mut unrated, mut bar) = (smallest_block, 0, None);
+    reader.set_block_size(block_size);
+while let Some(block) = reader.next().transpose()? {
         let (puzzles, start) = (block.puzzles(), Instant::now());
         for (puzzle, verdict) in puzzles.iter().zip(pool.install(|| rate_all(puzzles))) {
             unrated += u64::from(verdict.is_err());
@@ -68,6 +69,7 @@ fn grade_dataset(reader: &mut Reader, name: &str, pool: &ThreadPool, rows: &mut 
         }
         block_size = if start.elapsed() < BLOCK_TIME { block_size * 2 } else { block_size / 2 };
         block_size = block_size.min(LARGEST_BLOCK).max(smallest_block);
+reader.set_block_size(block_size);
 
         let (done, total) = reader.progress().unzip();
         let bar = bar.get_or_insert_with(|| common::progress_bar(total).with_message(name.to_owned()));

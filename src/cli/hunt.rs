@@ -16,7 +16,7 @@ use crate::base::limit::Limit;
 use crate::base::random::{Rng, derive_seed};
 use crate::base::text::{counted, thousands};
 use crate::cli::interrupt::{self, Deferral};
-use crate::formats::{Block, Source};
+use crate::formats::{Source};
 use crate::puzzle::Grade;
 use crate::puzzle::{Batch, Seen, Shape};
 use crate::results::folder::Mode;
@@ -96,11 +96,12 @@ impl Args {
     fn read_starters(&self) -> Result<Vec<[u8; 81]>> {
         let builtin = Grade::ALL.iter().copied().map(Source::Builtin).collect::<Vec<_>>();
         let sources = if self.inputs.is_empty() { builtin } else { Source::resolve_all(&self.inputs)? };
-        let (mut starters, mut block) = (Vec::new(), Block::default());
+        let mut starters = Vec::new();
         let (mut read, mut rng) = (0, Rng::new(self.seed));
         for source in sources {
             let mut reader = source.open(&self.reading.options())?;
-            while reader.read(&mut block, 4096)? {
+            for block in &mut reader {
+let block = block?;
                 let plain = block.puzzles().shape() == Shape::CLASSIC && !block.puzzles().has_marks();
                 ensure!(plain, "{}: a hunt takes only 9x9 puzzles without pencil marks", block.location(0));
                 for &cells in block.puzzles().cells().as_chunks().0 {

@@ -10,7 +10,7 @@ use super::common::{Threads, note, progress_bar};
 use super::reading::ReadFlags;
 use crate::algorithms::training::{Pool, Trainer};
 use crate::base::text::counted;
-use crate::formats::{Block, Source};
+use crate::formats::{Source};
 
 /// Fit the model that the `learned` solver guesses by
 #[derive(clap::Args)]
@@ -61,11 +61,11 @@ impl Args {
 
     fn read(&self, sources: &[Source]) -> Result<Pool> {
         let mut pool = Pool::new(self.keep as usize);
-        let mut block = Block::default();
         for source in sources {
             let mut reader = source.open(&self.reading.options())?;
             let progress = progress_bar(None).with_message("puzzles read");
-            while reader.read(&mut block, 4096)? {
+            for block in &mut reader {
+let block = block?;
                 pool.offer(block.puzzles()).with_context(|| block.location(0))?;
                 progress.inc(block.puzzles().len() as u64);
             }

@@ -8,22 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::alphabet::Alphabet;
-use super::find::{Entry, Find, Standing};
+use super::find::{Entry, Find, Origin, Standing};
 use super::input::GRACE;
 use super::options::ReadOptions;
 use super::pairing::Pairing;
 use super::words::Notes;
-use crate::puzzle::Grade;
 use crate::puzzle::Shape;
-
-/// The file that puzzles come from.
-#[derive(Debug, Default)]
-pub(super) struct Origin {
-    pub(super) name: String,
-    pub(super) grade: Option<Grade>,
-    /// Whether it is a file of a folder that its name marks as solutions.
-    pub(super) holds_solutions: bool,
-}
 
 /// Why some text gave no puzzle.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use super::alphabet::Alphabet;
 use super::symbols::{self, LONG_RUN, NUMBER, PENCIL_MARKS, STRANGE, is_blank, is_digit_or_blank};
 use super::words::Notes;
 use crate::base::text::counted;
-use crate::puzzle::{Puzzle, Shape, verify};
+use crate::puzzle::{Grade, Puzzle, Shape, verify};
 
 /// Text that is meant as a grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,6 +153,15 @@ pub(super) enum Standing {
     /// A name or a heading calls it a solution.
     Solution,
     Unknown,
+}
+
+/// The file that puzzles come from.
+#[derive(Debug, Default)]
+pub(super) struct Origin {
+    pub(super) name: String,
+    pub(super) grade: Option<Grade>,
+    /// Whether it is a file of a folder that its name marks as solutions.
+    pub(super) holds_solutions: bool,
 }
 
 /// A puzzle as a reader found it.

@@ -1,25 +1,29 @@
 //! Reading puzzles from files, folders, standard input, the built-in sets and the command line,
 //! and writing them out again.
 //!
-//! [`Source::resolve`] turns arguments into sources, [`Source::open`] gives a [`Reader`], and the
-//! reader fills one [`Block`] after another, in constant memory. Inside, data flows one way:
+//! A [`Dataset`] holds a whole input in memory. To stream one, open a [`Source`]: its [`Reader`]
+//! yields one [`Block`] of puzzles after another.
 //!
-//! 1. `unpack` undoes compression and UTF-16, and `input` buffers the text and counts its lines.
-//! 2. `parser` hands each stretch of text to `lines`, `nested` or `xml`, going by its content.
-//! 3. Those only say where they found something like a puzzle. `find` and `alphabet` decide what
-//!    its symbols mean, or why it is malformed, so every format is held to the same rules.
-//! 4. `collector` keeps the results in order, and `pairing` joins a puzzle to the solution beside it.
+//! ```
+//! use dokubench::formats::{Output, ReadOptions, Source, Writer};
 //!
-//! Runs of identical 9x9 lines skip steps 2 to 4 through `plain`.
+//! let mut json = Vec::new();
+//! let mut writer = Writer::new(&mut json, Output::Json);
+//! for block in Source::resolve("easy")?.open(&ReadOptions::new().skip_bad(true))? {
+//!     block?.records().try_for_each(|record| writer.write(record))?;
+//! }
+//! writer.finish()?;
+//! # Ok::<(), dokubench::Error>(())
+//! ```
 
 mod alphabet;
 mod block;
 mod board;
 mod collector;
+mod dataset;
 mod find;
 mod input;
 mod lines;
-mod loaded;
 mod nested;
 mod options;
 mod pairing;
@@ -35,10 +39,11 @@ mod words;
 mod write;
 mod xml;
 
-pub(crate) use block::{Block, Record};
+pub use block::{Block, Record};
 pub(crate) use board::pretty;
-pub use loaded::Dataset;
-pub(crate) use options::{Format, ReadOptions, Symbols, parse_size};
-pub(crate) use reader::Reader;
-pub(crate) use source::Source;
-pub(crate) use write::{Output, Writer};
+pub use dataset::Dataset;
+pub(crate) use options::parse_size;
+pub use options::{Format, ReadOptions, Symbols};
+pub use reader::Reader;
+pub use source::Source;
+pub use write::{Output, Writer};

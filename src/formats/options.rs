@@ -5,27 +5,60 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::base::choice::choices;
 use crate::puzzle::Shape;
 
-/// The flags that steer reading. They are also keys of an experiment file.
+/// What to assume of an input, in place of what its content suggests. These are the reading flags of
+/// the command line, and keys of an experiment file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct ReadOptions {
-    /// Leave out malformed puzzles, and report them, instead of stopping
+#[must_use]
+pub struct ReadOptions {
     pub(crate) skip_bad: bool,
-    /// Read the input as this format [default: told from the content]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) format: Option<Format>,
-    /// The column or JSON key that holds the puzzles: a name, or a position from 1
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "text_or_number")]
     pub(crate) column: Option<String>,
-    /// The side of every grid: 4, 6, 9, 12, 16 or 25 [default: told from the content]
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "size")]
     pub(crate) size: Option<usize>,
-    /// What the symbols in cells stand for [default: told from the content]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) symbols: Option<Symbols>,
-    /// Read a full grid as a puzzle even where it solves the puzzle before or after it
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_pairing: bool,
+}
+
+impl ReadOptions {
+    /// Options that leave everything to the content.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Leaves out malformed puzzles, and names them in the summary, instead of stopping.
+    pub fn skip_bad(self, skip_bad: bool) -> Self {
+        Self { skip_bad, ..self }
+    }
+
+    /// Reads the input as this format.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// The column or JSON key that holds the puzzles: a name, or a position from 1.
+    pub fn column(self, column: impl Into<String>) -> Self {
+        Self { column: Some(column.into()), ..self }
+    }
+
+    /// The size of every grid.
+    pub fn size(self, shape: Shape) -> Self {
+        Self { size: Some(shape.side()), ..self }
+    }
+
+    /// What the symbols in cells stand for.
+    pub fn symbols(self, symbols: Symbols) -> Self {
+        Self { symbols: Some(symbols), ..self }
+    }
+
+    /// Reads a full grid as a puzzle even where it solves the puzzle before or after it.
+    pub fn no_pairing(self, no_pairing: bool) -> Self {
+        Self { no_pairing, ..self }
+    }
 }
 
 choices! {

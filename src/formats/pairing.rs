@@ -8,8 +8,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::collector::Origin;
-use super::find::{Entry, Standing};
+use super::find::{Entry, Origin, Standing};
 use super::words::Notes;
 
 /// Which of a pair comes first.

@@ -55,7 +55,7 @@ impl Parser {
             out.release();
             return true;
         }
-        if !block.accepts(out.origin(), Shape::CLASSIC, false) {
+        if !block.accepts(Shape::CLASSIC, false) {
             return false;
         }
         let room = most - block.len();

@@ -2,22 +2,44 @@
 
 use std::fmt::Write;
 use std::io;
-
-use anyhow::{Result, anyhow, bail};
+use std::sync::Arc;
 
 use super::block::Block;
-use super::collector::{Collector, Event, Flaw, Origin, Tally};
+use super::collector::{Collector, Event, Flaw, Tally};
+use super::find::Origin;
+use super::input::Input;
 use super::options::ReadOptions;
 use super::parser::Parser;
-use super::source::Part;
+use crate::base::error::ReadError;
 use crate::base::text::{counted, thousands};
 use crate::puzzle::Shape;
 
 /// How many of the puzzles or files left out the summary names.
 const MAX_NAMED: usize = 20;
 
-/// A stream of puzzles.
-pub(crate) struct Reader {
+type Result<T> = std::result::Result<T, ReadError>;
+
+/// One file of a source, to be opened when its turn comes.
+pub(super) struct Part {
+    pub(super) origin: Origin,
+    pub(super) open: Box<dyn FnOnce() -> io::Result<Input> + Send>,
+}
+
+impl Part {
+    pub(super) fn in_memory(origin: Origin, bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self { origin, open: Box::new(|| Input::from_memory(bytes)) }
+    }
+}
+
+/// The puzzles of one input as a stream of [`Block`]s, in constant memory.
+///
+/// A block holds what has arrived, so a puzzle typed into a pipe is seen at once. The puzzles before
+/// a fault come first, then the error, and then the end.
+pub struct Reader {
+    block_size: usize,
+    spare: Block,
+    /// A dataset in memory, in place of any parts, and how many of its puzzles have been handed on.
+    stored: Option<(Arc<Vec<Block>>, usize)>,
     name: String,
     is_folder: bool,
     parts: std::vec::IntoIter<Part>,
@@ -34,10 +56,22 @@ pub(crate) struct Reader {
     has_failed: bool,
 }
 
+impl Iterator for Reader {
+    type Item = Result<Block>;
+
+    fn next(&mut self) -> Option<Result<Block>> {
+        let mut block = std::mem::take(&mut self.spare);
+        self.read(&mut block, self.block_size).map(|has_puzzles| has_puzzles.then_some(block)).transpose()
+    }
+}
+
 impl Reader {
     /// A reader of one part, or of the parts of the folder with this name.
     pub(super) fn new(folder: Option<String>, parts: Vec<Part>, options: &ReadOptions) -> Self {
         Self {
+            block_size: 4096,
+            spare: Block::default(),
+            stored: None,
             is_folder: folder.is_some(),
             name: folder.or_else(|| Some(parts.first()?.origin.name.clone())).unwrap_or_default(),
             parts: parts.into_iter(),
@@ -53,21 +87,33 @@ impl Reader {
         }
     }
 
-    /// A reader of the contents of a file.
-    pub(crate) fn of_bytes(bytes: Vec<u8>, options: &ReadOptions) -> Self {
-        Self::new(None, vec![Part::in_memory("input", bytes)], options)
+    pub(super) fn of_blocks(name: &str, blocks: Arc<Vec<Block>>) -> Self {
+        let empty = Self::new(None, Vec::new(), &ReadOptions::default());
+        Self { name: name.to_owned(), stored: Some((blocks, 0)), ..empty }
     }
 
-    /// Replaces the contents of `block` with the next 1 to `most` puzzles; false at the end.
-    ///
-    /// It returns what it has rather than wait for more, so a puzzle typed into a pipe is seen at
-    /// once. Puzzles before a fault are delivered first, and the error on the next call.
-    pub(crate) fn read(&mut self, block: &mut Block, most: usize) -> Result<bool> {
+    /// A reader of the contents of a file, compressed or not.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Self {
+        let origin = Origin { name: "input".to_owned(), ..Origin::default() };
+        Self::new(None, vec![Part::in_memory(origin, bytes.into())], options)
+    }
+
+    /// Sets the most puzzles in each of the coming blocks. It starts at 4096.
+    pub fn set_block_size(&mut self, puzzles: usize) {
+        self.block_size = puzzles.max(1);
+    }
+
+    /// Takes a block back, so that the next one needs no new memory.
+    pub(crate) fn reuse(&mut self, block: Block) {
+        self.spare = block;
+    }
+
+    fn read(&mut self, block: &mut Block, most: usize) -> Result<bool> {
         block.clear();
         if self.has_failed {
             return Ok(false);
         }
-        self.fill(block, most.max(1)).inspect_err(|_| self.has_failed = true)?;
+        self.fill(block, most).inspect_err(|_| self.has_failed = true)?;
         let puzzles = block.puzzles();
         if !puzzles.is_empty() && !self.shapes.contains(&puzzles.shape()) {
             self.shapes.push(puzzles.shape());
@@ -77,6 +123,18 @@ impl Reader {
     }
 
     fn fill(&mut self, block: &mut Block, most: usize) -> Result<()> {
+        if let Some((blocks, done)) = &mut self.stored {
+            let mut start = *done;
+            for stored in blocks.iter() {
+                if start < stored.len() {
+                    block.append(stored, start..stored.len().min(start.saturating_add(most)));
+                    break;
+                }
+                start -= stored.len();
+            }
+            *done += block.len();
+            return Ok(());
+        }
         loop {
             self.take_ready(block, most)?;
             if block.len() == most || self.collector.has_ready() {
@@ -104,14 +162,14 @@ impl Reader {
     /// Moves puzzles into `block` until it is full, or the next is of another kind or is a flaw.
     fn take_ready(&mut self, block: &mut Block, most: usize) -> Result<()> {
         let skip_bad = self.collector.options().skip_bad;
-        let fits = |block: &Block, (origin, event): &Event| match event {
-            Ok(entry) => block.len() < most && block.accepts(origin, entry.shape, entry.marks.is_some()),
+        let fits = |block: &Block, (_, event): &Event| match event {
+            Ok(entry) => block.len() < most && block.accepts(entry.shape, entry.marks.is_some()),
             Err(flaw) => block.len() == 0 || (skip_bad && !flaw.is_fatal),
         };
         while let Some((origin, event)) = self.collector.next_if(|event| fits(block, event)) {
             match event {
-                Ok(entry) => block.push(origin, entry),
-                Err(flaw) if flaw.is_fatal || !skip_bad => return Err(anyhow!(describe(&origin, &flaw))),
+                Ok(entry) => block.push(&origin, entry),
+                Err(flaw) if flaw.is_fatal || !skip_bad => return Err(ReadError(describe(&origin, &flaw))),
                 Err(flaw) if self.skipped.len() < MAX_NAMED => self.skipped.push(describe(&origin, &flaw)),
                 Err(_) => {}
             }
@@ -151,16 +209,19 @@ impl Reader {
         let options = self.collector.options();
         let format = options.format.map(|_| " in the format that --format names");
         let column = options.column.as_ref().map(|column| format!(" in column \"{column}\""));
-        bail!(
+        Err(ReadError(format!(
             "{}: no puzzle found{}{}",
             self.name,
             column.as_deref().or(format).unwrap_or_default(),
             self.left_out()
-        )
+        )))
     }
 
-    /// How far the reading is, and out of how much, in bytes or in files. A pipe does not tell.
-    pub(crate) fn progress(&self) -> Option<(u64, u64)> {
+    /// How far the reading is, and out of how much, in bytes, files or puzzles. A pipe does not tell.
+    pub fn progress(&self) -> Option<(u64, u64)> {
+        if let Some((blocks, done)) = &self.stored {
+            return Some((*done as u64, blocks.iter().map(Block::len).sum::<usize>() as u64));
+        }
         let done = self.files + self.barren_files.len() as u64;
         let left = self.parts.len() as u64 + u64::from(self.parser.is_some());
         match &self.parser {
@@ -169,8 +230,11 @@ impl Reader {
         }
     }
 
-    /// What was read and what was left out, for standard error once the reading is done.
-    pub(crate) fn summary(&self) -> String {
+    /// What was read and what was left out, for the user once the reading is done.
+    pub fn summary(&self) -> String {
+        if let Some((_, done)) = self.stored {
+            return format!("{}: {}", self.name, counted(done as u64, "puzzle"));
+        }
         let tally = self.collector.tally();
         let mut facts = vec![counted(tally.puzzles, "puzzle")];
         if self.is_folder {

@@ -4,39 +4,60 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-
-use super::ReadOptions;
-use super::collector::Origin;
-use super::find::Field;
+use super::dataset::Dataset;
+use super::find::{Field, Origin};
+use super::options::ReadOptions;
 use super::input::{Input, MAX_DEPTH};
-use super::reader::Reader;
+use super::reader::{Part, Reader};
 use super::symbols;
 use super::words::{self, Role};
 use crate::base::choice::Choice;
+use crate::base::error::ReadError;
 use crate::base::text::suggestion;
 use crate::puzzle::Grade;
 
+type Result<T> = std::result::Result<T, ReadError>;
+
 /// Where one dataset comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Source {
+    /// The built-in dataset of this grade.
     Builtin(Grade),
+    /// A file, compressed or not.
     File(PathBuf),
     /// A folder, read as one dataset: its files in natural order of their names.
     Folder(PathBuf),
+    /// Standard input.
     Stdin,
+    /// The text of puzzles, as typed on the command line.
     Typed(String),
+    /// Puzzles that are already in memory. Reading options do not apply to them.
+    Memory(Dataset),
 }
 
-/// One file of a source, to be opened when its turn comes.
-pub(super) struct Part {
-    pub(super) origin: Origin,
-    pub(super) open: Box<dyn FnOnce() -> io::Result<Input> + Send>,
+impl From<Dataset> for Source {
+    fn from(dataset: Dataset) -> Self {
+        Self::Memory(dataset)
+    }
+}
+
+impl Dataset {
+    /// Reads a file, a folder of files, or a built-in dataset such as `"easy"`.
+    pub fn open(input: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(input, &ReadOptions::default())
+    }
+
+    /// [`open`](Self::open) with reading options.
+    pub fn open_with(input: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let source = Source::resolve(&input.as_ref().to_string_lossy())?;
+        Ok(Self::read(&mut source.open(options)?)?.named(source.name()))
+    }
 }
 
 impl Source {
-    /// The source that an `INPUT` argument names.
-    pub(crate) fn resolve(input: &str) -> Result<Self> {
+    /// The source that an `INPUT` argument names: a built-in dataset, `-`, a path or a typed puzzle.
+    pub fn resolve(input: &str) -> Result<Self> {
         let path = Path::new(input);
         Ok(match Grade::named(input) {
             Some(grade) => Self::Builtin(grade),
@@ -45,8 +66,8 @@ impl Source {
             None if path.exists() => Self::File(path.into()),
             None if looks_typed(input) => Self::Typed(input.to_owned()),
             None => match fs::metadata(path) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => bail!("{input}: {error}"),
-                _ => bail!("{input}: no such file, folder or built-in dataset{}", near_name(path)),
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failure(path, error)),
+                _ => return Err(failure(path, format!("no such file, folder or built-in dataset{}", near_name(path)))),
             },
         })
     }
@@ -60,24 +81,39 @@ impl Source {
     }
 
     /// The dataset's name in results: a file's name without its extensions.
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         match self {
             Self::Builtin(grade) => grade.name().to_owned(),
             Self::File(path) => without_extensions(&last_name(path)).to_owned(),
             Self::Folder(path) => last_name(path),
             Self::Stdin => "stdin".to_owned(),
             Self::Typed(_) => "typed".to_owned(),
+            Self::Memory(dataset) => dataset.name().to_owned(),
         }
     }
 
+    /// The files that it reads, which no output may replace. A folder that cannot be listed gives
+    /// those found so far: reading it fails anyway.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        match self {
+            Self::File(path) => files.push(path.clone()),
+            Self::Folder(folder) => drop(list_files(folder, &mut Vec::new(), &mut files)),
+            Self::Stdin => files.push("/dev/stdin".into()),
+            Self::Builtin(_) | Self::Typed(_) | Self::Memory(_) => {}
+        }
+        files
+    }
+
     /// Starts reading. Every source but standard input can be opened again.
-    pub(crate) fn open(&self, options: &ReadOptions) -> Result<Reader> {
+    pub fn open(&self, options: &ReadOptions) -> Result<Reader> {
         let parts = match self {
-            Self::Builtin(grade) => vec![Part::in_memory(grade.name(), builtin(*grade))],
-            Self::Typed(text) => vec![Part::in_memory("typed puzzle", text.clone())],
+            Self::Builtin(grade) => vec![Part::in_memory(origin(grade.name()), builtin(*grade))],
+            Self::Typed(text) => vec![Part::in_memory(origin("typed puzzle"), text.clone())],
+            Self::Memory(dataset) => return Ok(dataset.reader()),
             Self::Stdin => vec![Part { origin: origin("stdin"), open: Box::new(stdin) }],
             Self::File(path) => {
-                let file = File::open(path).with_context(|| path.display().to_string())?;
+                let file = File::open(path).map_err(|error| failure(path, error))?;
                 vec![Part { origin: origin(path), open: Box::new(|| Input::from_file(file)) }]
             }
             Self::Folder(folder) => {
@@ -96,10 +132,6 @@ impl Source {
 }
 
 impl Part {
-    pub(super) fn in_memory(name: &str, bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
-        Self { origin: origin(name), open: Box::new(|| Input::from_memory(bytes)) }
-    }
-
     fn in_folder(folder: &Path, path: PathBuf) -> Self {
         let inside = path.strip_prefix(folder).unwrap_or(&path);
         let names = || inside.iter().rev().map(|name| name.to_string_lossy());
@@ -108,6 +140,10 @@ impl Part {
         let origin = Origin { grade, holds_solutions, ..origin(&path) };
         Self { origin, open: Box::new(|| Input::from_file(File::open(path)?)) }
     }
+}
+
+fn failure(path: &Path, cause: impl std::fmt::Display) -> ReadError {
+    ReadError(format!("{}: {cause}", path.display()))
 }
 
 fn origin(path: impl AsRef<Path>) -> Origin {
@@ -188,16 +224,16 @@ fn without_extensions(name: &str) -> &str {
 
 /// Appends the files below `folder` in natural order, leaving out hidden files and documentation.
 fn list_files(folder: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> Result<()> {
-    let context = || folder.display().to_string();
-    let real = folder.canonicalize().with_context(context)?;
+    let unreadable = |error: io::Error| failure(folder, error);
+    let real = folder.canonicalize().map_err(unreadable)?;
     if ancestors.contains(&real) {
         return Ok(());
     }
     if ancestors.len() == MAX_DEPTH {
-        bail!("{}: {}", context(), super::input::too_deep());
+        return Err(failure(folder, super::input::too_deep()));
     }
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.with_context(context)?;
+    let mut paths: Vec<PathBuf> = entries.map_err(unreadable)?;
     paths.sort_by_cached_key(|path| (natural_key(&last_name(path)), path.clone()));
     ancestors.push(real);
     for path in paths {

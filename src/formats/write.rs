@@ -2,15 +2,16 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
-
-use super::{Record, pretty};
+use super::block::Record;
+use super::board::pretty;
 use crate::base::choice::choices;
+use crate::base::error::{Result, bail, ensure};
 use crate::puzzle::{Puzzle, Shape, symbol};
 
 choices! {
     /// A format that puzzles can be written in.
-    pub(crate) enum Output {
+    #[non_exhaustive]
+    pub enum Output {
         /// Canonical: one puzzle a line, `.` for a blank
         Line = "line" | "sdm",
         /// One row a line, and an empty line between puzzles
@@ -28,8 +29,11 @@ choices! {
     }
 }
 
-/// Writes records one at a time. [`Writer::finish`] closes the formats that need it.
-pub(crate) struct Writer<W> {
+/// How much text is gathered before it is sent on.
+const BUFFER: usize = 1 << 17;
+
+/// Writes puzzles one at a time, through a buffer. Call [`Writer::finish`] at the end.
+pub struct Writer<W> {
     out: W,
     format: Output,
     text: Vec<u8>,
@@ -37,14 +41,19 @@ pub(crate) struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    pub(crate) fn new(out: W, format: Output) -> Self {
+    /// A writer of this format to `out`.
+    pub fn new(out: W, format: Output) -> Self {
         Self { out, format, text: Vec::new(), written: 0 }
     }
 
-    pub(crate) fn write(&mut self, record: Record<'_>) -> Result<()> {
+    /// Writes a [`Puzzle`], or a [`Record`] with as much of it as the format holds.
+    pub fn write<'a>(&mut self, record: impl Into<Record<'a>>) -> Result<()> {
+        let record = record.into();
+        let fits = record.solution.is_none_or(|solution| solution.len() == record.puzzle.cells().len());
+        ensure!(fits, Invalid, "a solution must have as many cells as its puzzle");
         let (puzzle, text) = (record.puzzle, &mut self.text);
         if puzzle.marks().is_some() && !matches!(self.format, Output::Line | Output::Csv | Output::Json) {
-            bail!("this format cannot hold pencil marks: use --to line, csv or json");
+            bail!(Invalid, "this format cannot hold pencil marks: use --to line, csv or json");
         }
         let before = match (self.format, self.written) {
             (Output::Csv, 0) => "puzzle,solution,label,rating\n",
@@ -77,17 +86,18 @@ impl<W: Write> Writer<W> {
             }
         }
         self.written += 1;
-        Ok(())
+        if self.text.len() < BUFFER { Ok(()) } else { self.flush() }
     }
 
     /// Sends on what has been written so far.
-    pub(crate) fn flush(&mut self) -> Result<()> {
+    pub fn flush(&mut self) -> Result<()> {
         self.out.write_all(&self.text)?;
         self.text.clear();
         Ok(self.out.flush()?)
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    /// Closes the formats that need it, and flushes.
+    pub fn finish(mut self) -> Result<()> {
         match self.format {
             Output::Json if self.written > 0 => self.text.extend_from_slice(b"\n]\n"),
             Output::Opensudoku if self.written > 0 => self.text.extend_from_slice(b"</opensudoku>\n"),
@@ -109,7 +119,7 @@ fn write_csv(record: Record<'_>, text: &mut Vec<u8>) -> Result<()> {
     text.push(b',');
     text.extend(record.solution.unwrap_or_default().iter().map(|&digit| symbol(digit)));
     match record.label.unwrap_or_default() {
-        label if label.contains([',', '"']) => write!(text, ",\"{}\",", label.replace('"', "\"\""))?,
+        label if label.contains([',', '"', '\n', '\r']) => write!(text, ",\"{}\",", label.replace('"', "\"\""))?,
         label => write!(text, ",{label},")?,
     }
     record.rating.map_or(Ok(()), |rating| write!(text, "{rating}"))?;
@@ -123,7 +133,7 @@ fn write_json(record: Record<'_>, text: &mut Vec<u8>) -> Result<()> {
         write!(text, ", \"solution\": \"{}\"", Puzzle::new(record.puzzle.shape(), solution))?;
     }
     if let Some(label) = record.label {
-        write!(text, ", \"label\": {}", serde_json::to_string(label)?)?;
+        write!(text, ", \"label\": {}", serde_json::Value::from(label))?;
     }
     record.rating.map_or(Ok(()), |rating| write!(text, ", \"rating\": {rating}"))?;
     text.push(b'}');

@@ -8,7 +8,7 @@ use twox_hash::XxHash3_64;
 
 use super::Listener;
 use super::store::Store;
-use crate::formats::{Block, ReadOptions, Source};
+use crate::formats::{ReadOptions, Source};
 use crate::puzzle::Batch;
 use crate::results::folder::DatasetInfo;
 
@@ -60,9 +60,10 @@ impl Corpus {
         listener: &dyn Listener,
     ) -> Result<Self> {
         let mut corpus = Self::new(source.name(), input.to_owned(), origin_of(input, source)?);
-        let (mut reader, mut block) = (source.open(options)?, Block::default());
+        let mut reader = source.open(options)?;
         listener.progress(&format!("reading {}", source.name()), 0.0);
-        while reader.read(&mut block, 4096)? {
+        for block in &mut reader {
+let block = block?;
             corpus.extend(block.puzzles(), |index| (block.label(index), block.rating(index)))?;
         }
         listener.note(&reader.summary());
@@ -171,7 +172,7 @@ impl Corpus {
 
 fn origin_of(input: &str, source: &Source) -> Result<Origin> {
     Ok(match source {
-        Source::Stdin => Origin::Fleeting,
+        Source::Stdin | Source::Memory(_) => Origin::Fleeting,
         Source::File(path) if !path.is_file() => Origin::Fleeting,
         Source::File(path) | Source::Folder(path) => {
             Origin::Input(std::path::absolute(path)?.to_string_lossy().into())

@@ -65,7 +65,7 @@ impl Preamble {
             |delimiter: &u8| fields::split(row.text, *delimiter).any(|field| Field::parse(field).is_some());
         let delimiters: Vec<u8> =
             DELIMITERS.into_iter().filter(|delimiter| has_spread_puzzle || has_grid(delimiter)).collect();
-        if delimiters.is_empty() || is_numbering(row.text) {
+        if delimiters.is_empty() || record::is_numbering(row.text) {
             return None;
         }
         let named = self.named.iter().map(|(number, text, _)| (*number, text));
@@ -120,13 +120,6 @@ pub(super) fn names_columns(text: &str) -> bool {
         digits.len() < name.len() && digits.parse() == Ok(number)
     };
     names().zip(1..).all(is_numbered) && Shape::with_side(names().count()).is_some()
-}
-
-/// Whether `text` numbers many columns, as a data frame's header does.
-pub(super) fn is_numbering(text: &str) -> bool {
-    let numbers = text.split(symbols::is_separator).filter_map(|name| name.parse::<u32>().ok());
-    numbers.clone().count() >= 36
-        && numbers.clone().zip(numbers.skip(1)).take(35).all(|(a, b)| a.checked_add(1) == Some(b))
 }
 
 /// A table with no header: where `--column` gives a position, or cells follow the row's number.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::row::Row;
-use super::{Line, fields, has_long_run, header, prose};
+use super::{Line, fields, has_long_run, prose};
 use crate::formats::find::{Field, Find, Standing};
 use crate::formats::symbols::{self, LONG_RUN, is_digit_or_blank};
 use crate::formats::words::{self, Notes, Role};
@@ -25,7 +25,7 @@ pub(super) fn finds(line: Line<'_>, column: Option<&str>, expected: Option<Shape
     {
         return vec![Find::new(line.number, field)];
     }
-    if !has_long_run(line.text) && header::is_numbering(line.text) {
+    if !has_long_run(line.text) && is_numbering(line.text) {
         return Vec::new();
     }
     let delimited = || fields::split(line.text, fields::delimiter_of(line.text).unwrap_or(b'\t'));
@@ -64,6 +64,13 @@ pub(super) fn finds(line: Line<'_>, column: Option<&str>, expected: Option<Shape
         }
         None => choose(line, lists, expected),
     }
+}
+
+/// Whether `text` numbers many columns, as a data frame's header does.
+pub(super) fn is_numbering(text: &str) -> bool {
+    let numbers = text.split(symbols::is_separator).filter_map(|name| name.parse::<u32>().ok());
+    numbers.clone().count() >= 36
+        && numbers.clone().zip(numbers.skip(1)).take(35).all(|(a, b)| a.checked_add(1) == Some(b))
 }
 
 fn parse<'a>(texts: impl Iterator<Item = &'a str>) -> Parsed<'a> {

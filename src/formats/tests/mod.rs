@@ -4,7 +4,7 @@ mod examples;
 mod layouts;
 mod properties;
 
-use super::{Block, ReadOptions, Reader};
+use super::{ReadOptions, Reader};
 use crate::puzzle::Puzzle;
 
 /// A puzzle as it was read: canonical text, and what the file said of it.
@@ -41,14 +41,16 @@ fn read_in_blocks(bytes: Vec<u8>, flags: &str, most: usize) -> Reading {
     };
     let options: ReadOptions =
         toml::from_str(&flags.split("--").skip(1).map(as_key).collect::<String>()).unwrap();
-    let mut reader = Reader::of_bytes(bytes, &options);
-    let (mut block, mut items) = (Block::default(), Vec::new());
+    let mut reader = Reader::from_bytes(bytes, &options);
+    reader.set_block_size(most);
+    let mut items = Vec::new();
     loop {
-        match reader.read(&mut block, most) {
-            Ok(true) => assert!(block.puzzles().len() <= most),
-            Ok(false) => return Reading { items, end: Ok(reader.summary()) },
-            Err(error) => return Reading { items, end: Err(error.to_string()) },
-        }
+        let block = match reader.next() {
+            Some(Ok(block)) => block,
+            None => return Reading { items, end: Ok(reader.summary()) },
+            Some(Err(error)) => return Reading { items, end: Err(error.to_string()) },
+        };
+        assert!(block.puzzles().len() <= most);
         items.extend((0..block.puzzles().len()).map(|index| {
             let record = block.record(index);
             Item {

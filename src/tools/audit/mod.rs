@@ -86,7 +86,7 @@ impl Audit {
             self.census.add_puzzle(block.puzzles().get(index), block.label(index));
             self.census.without_form += u64::from(inspection.class.is_none());
             let class = inspection.class.unwrap_or(inspection.exact);
-            let repeat = self.repeats.record(inspection.exact, class, block.file(), block.line(index));
+            let repeat = self.repeats.record(inspection.exact, class, block.file(index), block.line(index));
             let repeat = repeat.map(|Repeat { exact, original, in_earlier_dataset }| {
                 self.census.leaks += u64::from(in_earlier_dataset);
                 if exact { Flaw::Duplicate(original) } else { Flaw::Equivalent(original) }

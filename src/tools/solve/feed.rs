@@ -94,7 +94,10 @@ impl<'a> Feed<'a> {
     fn read_any_source(&mut self, block: &mut Block) -> Result<bool> {
         loop {
             if let Some(reader) = &mut self.reader {
-                if reader.read(block, BLOCK_SIZE)? {
+                reader.set_block_size(BLOCK_SIZE);
+reader.reuse(std::mem::take(block));
+if let Some(next) = reader.next() {
+*block = next?;
                     return Ok(true);
                 }
                 self.summaries.push(reader.summary());

@@ -10,7 +10,7 @@ use super::common::{self, Threads};
 use super::reading::ReadFlags;
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Source};
+use crate::formats::Source;
 use crate::solver::Limits;
 use crate::tools::audit::Audit;
 
@@ -54,8 +54,8 @@ impl Args {
             let mut reader = source.open(&self.reading.options())?;
             let progress = common::progress_bar(None).with_message(source.name());
             reader.set_block_size(BLOCK);
-for block in &mut reader {
-let block = block?;
+            for block in &mut reader {
+                let block = block?;
                 let found = pool.install(|| audit.examine(&block))?;
                 *sound &= found.is_empty();
                 if !self.summary && !found.is_empty() {

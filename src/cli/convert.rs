@@ -89,12 +89,13 @@ impl Args {
         ensure!(self.encoding.is_none() && self.out.is_none(), "--encoding and --out go with --to dimacs");
         let mut writer = Writer::new(io::stdout().lock(), output);
         let outcome = self.each_record(sources, |record| match record {
-            Some(record) => writer.write(record),
-            None => writer.flush(),
+            Some(record) => Ok(writer.write(record)?),
+            None => Ok(writer.flush()?),
         });
         // The puzzles before a fault are kept, in a file that is still well formed.
         let finished = writer.finish();
-        outcome.and(finished)
+        outcome?;
+        Ok(finished?)
     }
 
     fn write_formulas(&self, sources: &[Source]) -> Result<()> {
@@ -123,8 +124,8 @@ impl Args {
         for source in sources {
             let mut reader = source.open(&self.reading.options())?;
             reader.set_block_size(BLOCK);
-for block in &mut reader {
-let block = block?;
+            for block in &mut reader {
+                let block = block?;
                 for index in 0..block.puzzles().len() {
                     let record = block.record(index);
                     if self.dedup && !seen.insert(record.puzzle) {

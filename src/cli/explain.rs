@@ -81,7 +81,7 @@ impl Args {
         let mut reader = source.open(&self.reading.options())?;
         let (wanted, mut passed) = (self.puzzle.unwrap_or(1), 0);
         for block in &mut reader {
-let block = block?;
+            let block = block?;
             let in_block = block.puzzles().len() as u64;
             if passed + in_block >= wanted {
                 let index = (wanted - passed - 1) as usize;

@@ -61,7 +61,7 @@ fn grade_dataset(reader: &mut Reader, name: &str, pool: &ThreadPool, rows: &mut 
     let smallest_block = 32 * pool.current_num_threads();
     let (mut block_size, mut unrated, mut bar) = (smallest_block, 0, None);
     reader.set_block_size(block_size);
-while let Some(block) = reader.next().transpose()? {
+    while let Some(block) = reader.next().transpose()? {
         let (puzzles, start) = (block.puzzles(), Instant::now());
         for (puzzle, verdict) in puzzles.iter().zip(pool.install(|| rate_all(puzzles))) {
             unrated += u64::from(verdict.is_err());
@@ -69,7 +69,7 @@ while let Some(block) = reader.next().transpose()? {
         }
         block_size = if start.elapsed() < BLOCK_TIME { block_size * 2 } else { block_size / 2 };
         block_size = block_size.min(LARGEST_BLOCK).max(smallest_block);
-reader.set_block_size(block_size);
+        reader.set_block_size(block_size);
 
         let (done, total) = reader.progress().unzip();
         let bar = bar.get_or_insert_with(|| common::progress_bar(total).with_message(name.to_owned()));

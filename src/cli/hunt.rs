@@ -16,7 +16,7 @@ use crate::base::limit::Limit;
 use crate::base::random::{Rng, derive_seed};
 use crate::base::text::{counted, thousands};
 use crate::cli::interrupt::{self, Deferral};
-use crate::formats::{Source};
+use crate::formats::Source;
 use crate::puzzle::Grade;
 use crate::puzzle::{Batch, Seen, Shape};
 use crate::results::folder::Mode;
@@ -101,7 +101,7 @@ impl Args {
         for source in sources {
             let mut reader = source.open(&self.reading.options())?;
             for block in &mut reader {
-let block = block?;
+                let block = block?;
                 let plain = block.puzzles().shape() == Shape::CLASSIC && !block.puzzles().has_marks();
                 ensure!(plain, "{}: a hunt takes only 9x9 puzzles without pencil marks", block.location(0));
                 for &cells in block.puzzles().cells().as_chunks().0 {

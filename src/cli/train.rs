@@ -10,7 +10,7 @@ use super::common::{Threads, note, progress_bar};
 use super::reading::ReadFlags;
 use crate::algorithms::training::{Pool, Trainer};
 use crate::base::text::counted;
-use crate::formats::{Source};
+use crate::formats::Source;
 
 /// Fit the model that the `learned` solver guesses by
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ impl Args {
             let mut reader = source.open(&self.reading.options())?;
             let progress = progress_bar(None).with_message("puzzles read");
             for block in &mut reader {
-let block = block?;
+                let block = block?;
                 pool.offer(block.puzzles()).with_context(|| block.location(0))?;
                 progress.inc(block.puzzles().len() as u64);
             }

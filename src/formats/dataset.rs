@@ -62,7 +62,13 @@ impl Dataset {
     pub fn from_cells(shape: Shape, cells: impl Into<Vec<u8>>) -> Result<Self> {
         let cells = cells.into();
         let is_whole = !cells.is_empty() && cells.len().is_multiple_of(shape.cells());
-        ensure!(is_whole, Invalid, "{} cells do not make {shape} puzzles, of {} each", cells.len(), shape.cells());
+        ensure!(
+            is_whole,
+            Invalid,
+            "{} cells do not make {shape} puzzles, of {} each",
+            cells.len(),
+            shape.cells()
+        );
         check_digits("puzzle", shape, &cells, 0)?;
         Ok(Self { name: UNNAMED.to_owned(), blocks: Arc::new(vec![Block::of_cells(UNNAMED, shape, cells)]) })
     }
@@ -70,7 +76,12 @@ impl Dataset {
     /// Gives every puzzle a solution, laid out as the puzzles are. An audit tells if they are right.
     pub fn with_solutions(mut self, mut cells: &[u8]) -> Result<Self> {
         let needed: usize = self.batches().map(|batch| batch.cells().len()).sum();
-        ensure!(cells.len() == needed, Invalid, "the solutions have {} cells, but the puzzles have {needed}", cells.len());
+        ensure!(
+            cells.len() == needed,
+            Invalid,
+            "the solutions have {} cells, but the puzzles have {needed}",
+            cells.len()
+        );
         let mut before = 0;
         for block in Arc::make_mut(&mut self.blocks) {
             let (own, rest) = cells.split_at(block.puzzles().cells().len());

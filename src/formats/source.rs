@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::dataset::Dataset;
 use super::find::{Field, Origin};
-use super::options::ReadOptions;
 use super::input::{Input, MAX_DEPTH};
+use super::options::ReadOptions;
 use super::reader::{Part, Reader};
 use super::symbols;
 use super::words::{self, Role};
@@ -67,7 +67,12 @@ impl Source {
             None if looks_typed(input) => Self::Typed(input.to_owned()),
             None => match fs::metadata(path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failure(path, error)),
-                _ => return Err(failure(path, format!("no such file, folder or built-in dataset{}", near_name(path)))),
+                _ => {
+                    return Err(failure(
+                        path,
+                        format!("no such file, folder or built-in dataset{}", near_name(path)),
+                    ));
+                }
             },
         })
     }

@@ -119,7 +119,9 @@ fn write_csv(record: Record<'_>, text: &mut Vec<u8>) -> Result<()> {
     text.push(b',');
     text.extend(record.solution.unwrap_or_default().iter().map(|&digit| symbol(digit)));
     match record.label.unwrap_or_default() {
-        label if label.contains([',', '"', '\n', '\r']) => write!(text, ",\"{}\",", label.replace('"', "\"\""))?,
+        label if label.contains([',', '"', '\n', '\r']) => {
+            write!(text, ",\"{}\",", label.replace('"', "\"\""))?
+        }
         label => write!(text, ",{label},")?,
     }
     record.rating.map_or(Ok(()), |rating| write!(text, "{rating}"))?;

@@ -63,7 +63,7 @@ impl Corpus {
         let mut reader = source.open(options)?;
         listener.progress(&format!("reading {}", source.name()), 0.0);
         for block in &mut reader {
-let block = block?;
+            let block = block?;
             corpus.extend(block.puzzles(), |index| (block.label(index), block.rating(index)))?;
         }
         listener.note(&reader.summary());

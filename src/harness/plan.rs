@@ -155,7 +155,7 @@ impl Plan {
 fn load(experiment: &Experiment, listener: &dyn Listener) -> Result<Vec<Corpus>> {
     let names_no_dataset = experiment.inputs.is_empty() && experiment.generate.is_empty();
     let inputs = if names_no_dataset { &DEFAULT_INPUTS.map(String::from)[..] } else { &experiment.inputs };
-    let sources: Vec<_> = inputs.iter().map(|input| Source::resolve(input)).collect::<Result<_>>()?;
+    let sources: Vec<_> = inputs.iter().map(|input| Source::resolve(input)).collect::<Result<_, _>>()?;
     let mut corpora = Vec::new();
     for (input, source) in inputs.iter().zip(sources) {
         corpora.push(Corpus::read(input, &source, &experiment.reading, listener)?);

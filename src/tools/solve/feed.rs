@@ -95,9 +95,9 @@ impl<'a> Feed<'a> {
         loop {
             if let Some(reader) = &mut self.reader {
                 reader.set_block_size(BLOCK_SIZE);
-reader.reuse(std::mem::take(block));
-if let Some(next) = reader.next() {
-*block = next?;
+                reader.reuse(std::mem::take(block));
+                if let Some(next) = reader.next() {
+                    *block = next?;
                     return Ok(true);
                 }
                 self.summaries.push(reader.summary());

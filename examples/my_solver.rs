@@ -19,9 +19,7 @@ impl Solver for Countdown {
 
 fn fill(cells: &mut [u8], meter: &mut Meter<'_>) -> Result<bool, Stop> {
     let Some(blank) = cells.iter().position(|&digit| digit == 0) else { return Ok(true) };
-    let units = Shape::CLASSIC.units_of(blank);
-    let is_peer = |cell| Shape::CLASSIC.units_of(cell).iter().zip(&units).any(|(a, b)| a == b);
-    let used = (0..81).filter(|&cell| is_peer(cell)).fold(0u16, |used, cell| used | 1 << cells[cell]);
+    let used = Shape::CLASSIC.peers(blank).fold(0u16, |used, peer| used | 1 << cells[peer]);
     for digit in (1..=9).rev().filter(|digit| used >> digit & 1 == 0) {
         // Counts a node, and ends the search when a limit is reached.
         meter.tick()?;

@@ -8,37 +8,37 @@
 //! `cargo run --release -- test mine` puts it through the conformance suite.
 //!
 //! ```no_run
-//! use dokubench::{Algorithm, Claim, Meter, Outcome, Registry, Solver, Task};
+//! use dokubench::{Algorithm, Claim, Meter, Outcome, Registry, Shape, Solver, Stop, Task};
 //!
-//! /// Fills each cell that has one candidate left, and never guesses.
+//! /// Tries each digit that no peer holds in the first blank. False at a dead end.
+//! fn fill(cells: &mut [u8], meter: &mut Meter<'_>) -> Result<bool, Stop> {
+//!     let Some(blank) = cells.iter().position(|&digit| digit == 0) else { return Ok(true) };
+//!     let taken = Shape::CLASSIC.peers(blank).fold(0, |taken, peer| taken | 1 << cells[peer]);
+//!     for digit in (1..=9).filter(|digit| taken >> digit & 1 == 0) {
+//!         meter.tick()?; // Counts a node, and ends the search at a limit.
+//!         cells[blank] = digit;
+//!         if fill(cells, meter)? {
+//!             return Ok(true);
+//!         }
+//!     }
+//!     cells[blank] = 0;
+//!     Ok(false)
+//! }
+//!
 //! struct Mine;
 //!
 //! impl Solver for Mine {
 //!     fn solve(&mut self, task: Task<'_>, meter: &mut Meter<'_>, answer: &mut [u8]) -> Outcome {
-//!         if task.puzzle.has_conflict() {
-//!             return Outcome::new(Claim::NoSolution);
-//!         }
 //!         answer.copy_from_slice(task.puzzle.cells());
-//!         let units = |cell| task.puzzle.shape().units_of(cell);
-//!         let sees = |a, b| (0..3).any(|unit| units(a)[unit] == units(b)[unit]);
-//!         while let Some((cell, digit)) = (0..81).filter(|&cell| answer[cell] == 0).find_map(|cell| {
-//!             let mut fits = (1..=9).filter(|&d| !(0..81).any(|c| answer[c] == d && sees(c, cell)));
-//!             fits.next().filter(|_| fits.next().is_none()).map(|digit| (cell, digit))
-//!         }) {
-//!             // Counts a node, and ends the attempt when a limit is reached.
-//!             if let Err(stop) = meter.tick() {
-//!                 return Outcome::new(stop).with_nodes(meter.nodes());
-//!             }
-//!             answer[cell] = digit;
-//!         }
-//!         let claim = if answer.contains(&0) { Claim::Stuck } else { Claim::Solved(1) };
+//!         let solved = if task.puzzle.has_conflict() { Ok(false) } else { fill(answer, meter) };
+//!         let claim = solved.map_or_else(Claim::from, |solved| Claim::found(solved.into()));
 //!         Outcome::new(claim).with_nodes(meter.nodes())
 //!     }
 //! }
 //!
 //! fn main() -> std::process::ExitCode {
-//!     let mine = Algorithm::new("mine", "Naked singles", |_, _| Ok(Box::new(Mine)));
-//!     dokubench::main_with(Registry::builtin().with(mine.node("one placement").incomplete()))
+//!     let mine = Algorithm::new("mine", "Backtracking", |_, _| Ok(Box::new(Mine)));
+//!     dokubench::main_with(Registry::builtin().with(mine.node("one placement").first_solution_only()))
 //! }
 //! ```
 

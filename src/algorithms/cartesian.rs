@@ -83,7 +83,7 @@ impl Odometer {
         self.showing.resize(G::UNITS, [0; 32]);
         self.clashes = 0;
         for cell in blanks {
-            let (units, candidates) = (G::units_of(cell), grid.of(cell));
+            let (units, candidates) = (G::SHAPE.unit_numbers(cell), grid.of(cell));
             self.wheels.push(Wheel { cell, units, candidates, ahead: candidates });
             self.show(units, candidates.lowest());
         }

@@ -131,7 +131,7 @@ impl<G: Geometry> Values<G> {
         settled: &mut impl FnMut(usize, u8),
     ) -> Result<(), Contradiction> {
         self.digits[cell] -= Digits::only(digit);
-        let units = G::units_of(cell);
+        let units = G::SHAPE.unit_numbers(cell);
         for (kind, unit) in units.into_iter().enumerate() {
             *self.places(kind, unit, digit) -= 1;
         }
@@ -139,11 +139,11 @@ impl<G: Geometry> Values<G> {
         if !left.has_several() {
             let value = left.min().ok_or(Contradiction)?;
             settled(cell, value);
-            G::peers_of(cell).try_for_each(|peer| self.eliminate(peer, value, settled))?;
+            G::SHAPE.peers(cell).try_for_each(|peer| self.eliminate(peer, value, settled))?;
         }
         for (kind, unit) in units.into_iter().enumerate() {
             if *self.places(kind, unit, digit) <= 1 {
-                let place = G::cells_of(unit).find(|&place| self.digits[place].contains(digit));
+                let place = G::SHAPE.unit(unit).find(|&place| self.digits[place].contains(digit));
                 self.assign(place.ok_or(Contradiction)?, digit, settled)?;
             }
         }

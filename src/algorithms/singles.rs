@@ -71,7 +71,7 @@ impl<G: Geometry> Singles<G> {
         if grid.missing_from(unit) == Digits::NONE {
             return Ok(None);
         }
-        match G::cells_of(unit).find(|&cell| grid.count(cell) == 1) {
+        match G::SHAPE.unit(unit).find(|&cell| grid.count(cell) == 1) {
             Some(cell) => Ok(Some((cell, grid.of(cell).lowest()))),
             None if self.hidden => grid.hidden_single_in(unit).map_err(|_| Halt::Stuck),
             None => Ok(None),

@@ -1,8 +1,11 @@
-//! The rows, columns and boxes of the 9x9 grid, and which cells see each other.
+//! The rows, columns and boxes of the 9x9 grid, and which cells see each other, as sets of bits.
+//!
+//! The units are numbered in the order in which the scale searches them: boxes, columns, rows.
 
 use std::fmt;
 
 use super::sets::{Cells, Mask};
+use crate::puzzle::Shape;
 
 /// The three kinds of unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,18 +45,14 @@ impl Kind {
 pub(crate) struct Unit(u8);
 
 const fn cell_at(unit: usize, position: usize) -> usize {
-    let number = unit % 9;
-    match unit / 9 {
-        0 => (number / 3 * 3 + position / 3) * 9 + number % 3 * 3 + position % 3,
-        1 => position * 9 + number,
-        _ => number * 9 + position,
-    }
+    Shape::CLASSIC.unit_table((2 - unit / 9) * 9 + unit % 9)[position] as usize
 }
 
 /// A cell's box, column and row, each with the cell's position in it.
 const fn homes(cell: usize) -> [(u8, u8); 3] {
-    let (row, column) = ((cell / 9) as u8, (cell % 9) as u8);
-    [(row / 3 * 3 + column / 3, row % 3 * 3 + column % 3), (9 + column, row), (18 + row, column)]
+    let [row, column, block] = Shape::CLASSIC.units_of(cell);
+    let (row, column) = (row as u8, column as u8);
+    [(block as u8, row % 3 * 3 + column % 3), (9 + column, row), (18 + row, column)]
 }
 
 const fn area(unit: usize) -> u128 {

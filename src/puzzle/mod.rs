@@ -9,6 +9,7 @@ mod puzzle;
 mod seen;
 mod shape;
 mod symmetry;
+mod units;
 mod verify;
 
 pub use grade::Grade;

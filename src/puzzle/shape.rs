@@ -59,7 +59,7 @@ impl Shape {
         self.box_width as usize
     }
 
-    /// The row, column and box of a cell, each counted from 0 in reading order.
+    /// The row, column and box of a cell, each counted from 0 in reading order among its own kind.
     #[inline]
     pub const fn units_of(self, cell: usize) -> [usize; 3] {
         let (row, column) = (cell / self.side(), cell % self.side());

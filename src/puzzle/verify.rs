@@ -1,4 +1,4 @@
-//! The answer checker. It shares no code with any solver.
+//! The answer checker. It shares no code or table with any solver.
 
 use super::Puzzle;
 

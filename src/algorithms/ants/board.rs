@@ -19,7 +19,7 @@ type Placement = (usize, usize);
 pub(super) struct Rules {
     /// For each cell's three units: the unit's first constraint, and the cell's position in it.
     units_of: Vec<[(u16, u8); 3]>,
-    /// The cell at each position of each unit.
+    /// The cell at each position of each unit, spaced as the constraints are.
     cells_of: Vec<[u16; PER_UNIT]>,
     singles: Vec<u16>,
     queued: usize,
@@ -59,18 +59,14 @@ impl Board {
 
 impl Rules {
     pub(super) fn new(shape: Shape) -> Self {
-        let side = shape.side();
-        let mut cells_of = vec![[0; PER_UNIT]; 3 * side];
-        let mut filled = vec![0; 3 * side];
-        let mut units_of = Vec::new();
-        for cell in 0..shape.cells() {
-            let [row, column, block] = shape.units_of(cell);
-            units_of.push([row, side + column, 2 * side + block].map(|unit| {
-                let position = filled[unit];
-                filled[unit] += 1;
+        let mut cells_of = vec![[0; PER_UNIT]; shape.units().len()];
+        let mut units_of = vec![[(0, 0); 3]; shape.cells()];
+        for (unit, cells) in shape.units().enumerate() {
+            for (position, cell) in cells.enumerate() {
                 cells_of[unit][position] = cell as u16;
-                ((shape.cells() + unit * PER_UNIT) as u16, position as u8)
-            }));
+                units_of[cell][unit / shape.side()] =
+                    ((shape.cells() + unit * PER_UNIT) as u16, position as u8);
+            }
         }
         // A constraint is queued at most once, and the queue writes one entry ahead.
         Self { units_of, cells_of, singles: vec![0; 4 * shape.cells() + 1], queued: 0 }

@@ -32,7 +32,7 @@ pub(super) fn algorithm() -> Algorithm {
 /// The four columns in which the row for `digit` in `cell` has a 1.
 #[inline]
 fn columns_of<G: Geometry>(cell: usize, digit: u8) -> [usize; 4] {
-    let [row, column, block] = G::units_of(cell).map(|unit| digit_column::<G>(unit, digit));
+    let [row, column, block] = G::SHAPE.unit_numbers(cell).map(|unit| digit_column::<G>(unit, digit));
     [cell, row, column, block]
 }
 

@@ -6,9 +6,9 @@
 //! down both sides. All this is read off the grid as it stands; nothing is tried out.
 
 use super::model::Weights;
-use super::{CELLS, Grid, SIDE};
+use super::{CELLS, Grid, SIDE, UNITS};
 use crate::algorithms::shared::candidates::Single;
-use crate::algorithms::shared::geometry::{Geometry, Size9};
+use crate::puzzle::Shape;
 
 /// A set of cells: bit `c` for the cell `c`.
 type Cells = u128;
@@ -61,7 +61,7 @@ struct Places {
 
 /// What the model reads in one grid, and the value of every candidate.
 struct Survey {
-    units: [PerDigit<Places>; Size9::UNITS],
+    units: [PerDigit<Places>; UNITS],
     /// The cells that have each digit as a candidate.
     holders: PerDigit<Cells>,
     values: [PerDigit<u32>; CELLS],
@@ -74,7 +74,7 @@ impl Survey {
         for cell in 0..CELLS {
             for digit in grid.of(cell).map(usize::from) {
                 survey.holders[digit] |= 1 << cell;
-                for unit in Size9::units_of(cell) {
+                for unit in Shape::CLASSIC.unit_numbers(cell) {
                     let places = &mut survey.units[unit][digit];
                     *places = Places { count: places.count + 1, latest: [places.latest[1], cell as u8] };
                 }
@@ -100,18 +100,19 @@ impl Survey {
     fn add_losses_of_peers(&mut self, grid: &Grid, weights: &Weights, digit: usize) {
         let worth = self.units.each_ref().map(|unit| weights.peer_unit(unit[digit].count));
         let loss = |cell: usize| {
-            let [row, column, block] = Size9::units_of(cell);
+            let [row, column, block] = Shape::CLASSIC.unit_numbers(cell);
             weights.peer_cell(grid.count(cell)) + worth[row] + worth[column] + worth[block]
         };
         let segments_of = |cell: usize| [cell / 3, 27 + cell / 27 * SIDE + cell % SIDE];
-        let (mut in_unit, mut in_segment) = ([0; Size9::UNITS], [0; 54]);
+        let (mut in_unit, mut in_segment) = ([0; UNITS], [0; 54]);
         for cell in members(self.holders[digit]) {
             let loss = loss(cell);
-            Size9::units_of(cell).into_iter().for_each(|unit| in_unit[unit] += loss);
+            Shape::CLASSIC.unit_numbers(cell).into_iter().for_each(|unit| in_unit[unit] += loss);
             segments_of(cell).into_iter().for_each(|segment| in_segment[segment] += loss);
         }
         for cell in members(self.holders[digit]) {
-            let ([row, column, block], [across, down]) = (Size9::units_of(cell), segments_of(cell));
+            let ([row, column, block], [across, down]) =
+                (Shape::CLASSIC.unit_numbers(cell), segments_of(cell));
             let in_units = in_unit[row] + in_unit[column] + in_unit[block];
             let in_peers = in_units - in_segment[across] - in_segment[down] - loss(cell);
             // The placement settles its own units, so the places that they lose do not count.
@@ -122,7 +123,7 @@ impl Survey {
 
     /// A placement costs its cell's row, column and box a place for each of the other candidates.
     fn add_losses_of_own_units(&mut self, grid: &Grid, weights: &Weights, cell: usize) {
-        let [row, column, block] = Size9::units_of(cell);
+        let [row, column, block] = Shape::CLASSIC.unit_numbers(cell);
         let worth = |unit: usize, digit: usize| weights.own_unit(self.units[unit][digit].count);
         let loss = |digit: usize| worth(row, digit) + worth(column, digit) + worth(block, digit);
         let digits = || grid.of(cell).map(usize::from);
@@ -137,13 +138,12 @@ mod tests {
     use crate::algorithms::learned::model::FEATURES;
     use crate::algorithms::shared::samples::random_instance;
     use crate::base::random::Rng;
-    use crate::puzzle::Shape;
 
     /// The options of every cell, then of every digit in every unit.
     fn options(grid: &Grid) -> Vec<u32> {
         let places =
-            |(unit, digit)| Size9::cells_of(unit).filter(|&cell| grid.of(cell).contains(digit)).count();
-        let units = (0..Size9::UNITS).flat_map(|unit| (1..=9).map(move |digit| (unit, digit)));
+            |(unit, digit)| Shape::CLASSIC.unit(unit).filter(|&cell| grid.of(cell).contains(digit)).count();
+        let units = (0..UNITS).flat_map(|unit| (1..=9).map(move |digit| (unit, digit)));
         (0..CELLS)
             .map(|cell| grid.of(cell).len())
             .chain(units.map(places))
@@ -163,8 +163,9 @@ mod tests {
             after.place(cell, digit);
             let removed = before.iter().sum::<u32>() - options(&after).iter().sum::<u32>();
             // The cell and the three units that the placement settles are not counted.
-            let units =
-                Size9::units_of(cell).map(|unit| before[CELLS + unit * SIDE + usize::from(digit) - 1]);
+            let units = Shape::CLASSIC
+                .unit_numbers(cell)
+                .map(|unit| before[CELLS + unit * SIDE + usize::from(digit) - 1]);
             let settled = before[cell] + units.iter().sum::<u32>();
             assert_eq!(survey.value((cell, digit)), 1 + removed - settled);
         }

@@ -23,6 +23,7 @@ use crate::solver::{Algorithm, Parameter, Settings};
 type Grid = Candidates<Size9>;
 const SIDE: usize = Size9::SIDE;
 const CELLS: usize = Size9::CELLS;
+const UNITS: usize = Size9::UNITS;
 
 const BUILTIN: &str = "builtin";
 

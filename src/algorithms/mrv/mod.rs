@@ -180,7 +180,7 @@ fn fewest_candidates<G: Geometry>(open: &[Blank], missing: &Missing, tie: Tie) -
         Tie::Degree => {
             let mut is_open: G::PerCell<u8> = Array::filled(0);
             open.iter().for_each(|blank| is_open[blank.cell()] = 1);
-            let rank = |cell| (Reverse(G::peers_of(cell).map(|peer| is_open[peer]).sum::<u8>()), cell);
+            let rank = |cell| (Reverse(G::SHAPE.peers(cell).map(|peer| is_open[peer]).sum::<u8>()), cell);
             tied.min_by_key(|&(position, _)| rank(open[position].cell()))
         }
     };

@@ -84,7 +84,8 @@ fn lean<G: Geometry, E>(
         given => Digits::only(given),
     };
     let in_line = |one: Literal, other: Literal| {
-        let [one, other] = [one, other].map(|variable| G::units_of((variable - 1) as usize / G::SIDE));
+        let [one, other] =
+            [one, other].map(|variable| G::SHAPE.unit_numbers((variable - 1) as usize / G::SIDE));
         one[0] == other[0] || one[1] == other[1]
     };
     settle::<G, E>(puzzle, possible, emit)?;
@@ -126,7 +127,7 @@ fn for_each_group<G: Geometry, E>(
     }
     for unit in 0..G::UNITS {
         for digit in Digits::all(G::SIDE) {
-            let places = G::cells_of(unit).filter(|&cell| possible(cell).contains(digit));
+            let places = G::SHAPE.unit(unit).filter(|&cell| possible(cell).contains(digit));
             group.clear();
             group.extend(places.map(|cell| variable(G::SIDE, cell, digit)));
             visit(Some(unit), &group)?;

@@ -53,7 +53,7 @@ impl Missing {
         let mut missing = Self::everything(G::SIDE);
         blanks.clear();
         for (cell, &given) in puzzle.cells().iter().enumerate() {
-            let [row, column, block] = G::units_of(cell).map(|unit| unit as u8);
+            let [row, column, block] = G::SHAPE.unit_numbers(cell).map(|unit| unit as u8);
             let marked = Digits::marked(puzzle, cell);
             let blank = Blank { marked, placed: Digits::NONE, cell: cell as u16, row, column, block };
             match given {

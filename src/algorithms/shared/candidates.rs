@@ -56,13 +56,13 @@ impl<G: Geometry> Candidates<G> {
 
     #[inline]
     fn allowed(&self, puzzle: Puzzle<'_>, cell: usize) -> Digits {
-        let [row, column, block] = G::units_of(cell).map(|unit| self.missing[unit]);
+        let [row, column, block] = G::SHAPE.unit_numbers(cell).map(|unit| self.missing[unit]);
         row & column & block & Digits::marked(puzzle, cell)
     }
 
     #[inline]
     fn enter_in_units(&mut self, cell: usize, digit: u8) {
-        for unit in G::units_of(cell) {
+        for unit in G::SHAPE.unit_numbers(cell) {
             self.missing[unit] -= Digits::only(digit);
         }
     }
@@ -96,7 +96,7 @@ impl<G: Geometry> Candidates<G> {
     #[inline]
     pub(crate) fn place(&mut self, cell: usize, digit: u8) {
         debug_assert!(self.of(cell).contains(digit));
-        for peer in G::peers_of(cell) {
+        for peer in G::SHAPE.peers(cell) {
             self.eliminate(peer, digit);
         }
         self.enter_in_units(cell, digit);
@@ -123,12 +123,12 @@ impl<G: Geometry> Candidates<G> {
     #[inline]
     pub(crate) fn hidden_single_in(&self, unit: usize) -> Result<Option<Single>, Contradiction> {
         let mut tally = Tally::EMPTY;
-        G::cells_of(unit).for_each(|cell| tally.add(self.of(cell)));
+        G::SHAPE.unit(unit).for_each(|cell| tally.add(self.of(cell)));
         if tally.somewhere != self.missing[unit] {
             return Err(Contradiction);
         }
         let Some(digit) = (tally.somewhere - tally.twice).next() else { return Ok(None) };
-        Ok(G::cells_of(unit).find(|&cell| self.of(cell).contains(digit)).map(|cell| (cell, digit)))
+        Ok(G::SHAPE.unit(unit).find(|&cell| self.of(cell).contains(digit)).map(|cell| (cell, digit)))
     }
 
     /// A digit that has one place left in any unit. The search resumes where the last one ended.

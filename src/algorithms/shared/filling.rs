@@ -61,13 +61,11 @@ impl Layout {
     }
 
     fn add_box(&mut self, puzzle: Puzzle<'_>, index: usize) {
-        let (side, height, width) =
-            (puzzle.shape().side(), puzzle.shape().box_height(), puzzle.shape().box_width());
-        let (top, left) = (index / height * height, index % height * width);
+        let side = puzzle.shape().side();
         let start = self.blanks.len();
         let mut given = 0u32;
-        for (row, column) in (0..side).map(|offset| (top + offset / width, left + offset % width)) {
-            let cell = row * side + column;
+        for cell in puzzle.shape().unit(2 * side + index) {
+            let [row, column, _] = puzzle.shape().units_of(cell);
             let blank = Blank { cell: cell as u16, row: row as u8, column: (FIRST_COLUMN + column) as u8 };
             match puzzle.cells()[cell] {
                 0 => self.blanks.push(blank),

@@ -1,5 +1,7 @@
 //! One grid of candidates, as it is kept between rounds.
 
+use crate::puzzle::Shape;
+
 /// A set of digits: bit 0 stands for 1, bit 1 for 2, and so on.
 pub(super) type Digits = u16;
 
@@ -36,8 +38,8 @@ const TABLES: ([Slot; CELLS], [Bytes; CELLS]) = {
     let mut pair = 0;
     while pair < CELLS * CELLS {
         let (a, b) = (pair / CELLS, pair % CELLS);
-        let same_box = a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3;
-        match (a / 9 == b / 9) as u8 + (a % 9 == b % 9) as u8 + same_box as u8 {
+        let (ours, theirs) = (Shape::CLASSIC.unit_numbers(a), Shape::CLASSIC.unit_numbers(b));
+        match (ours[0] == theirs[0]) as u8 + (ours[1] == theirs[1]) as u8 + (ours[2] == theirs[2]) as u8 {
             1 => (peers[a].0[b], far_peers[a].0[b]) = (ALL, u8::MAX),
             2 => peers[a].0[b] = ALL,
             _ => {}

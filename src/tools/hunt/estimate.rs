@@ -16,6 +16,7 @@ pub(super) fn tree_size(cells: &[u8; 81], rng: &mut Rng) -> f64 {
         units.into_iter().for_each(|unit| used[unit] |= 1 << digit);
         used
     };
+    let units_of = |cell| Shape::CLASSIC.unit_numbers(cell);
     let givens = (0..81).fold([0; 27], |used, cell| with(used, units_of(cell), cells[cell]));
     let (mut level, mut next) = (vec![givens], Vec::new());
     let (mut stands_for, mut size) = (1.0, 0.0);
@@ -34,12 +35,6 @@ pub(super) fn tree_size(cells: &[u8; 81], rng: &mut Rng) -> f64 {
         std::mem::swap(&mut level, &mut next);
     }
     size
-}
-
-/// A cell's row, column and box, among all 27 units.
-fn units_of(cell: usize) -> [usize; 3] {
-    let [row, column, block] = Shape::CLASSIC.units_of(cell);
-    [row, 9 + column, 18 + block]
 }
 
 #[cfg(test)]

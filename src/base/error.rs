@@ -89,6 +89,11 @@ pub struct SpecError {
 }
 
 impl Error {
+    /// For a library's failure on data of our own making, such as drawing a chart in memory.
+    pub(crate) fn internal(cause: impl Display) -> Self {
+        Self::Internal(cause.to_string())
+    }
+
     pub(crate) fn damaged(path: impl Into<PathBuf>, line: Option<u64>, cause: impl Display) -> Self {
         Self::Damaged { path: path.into(), line, cause: cause.to_string() }
     }

@@ -7,4 +7,5 @@ pub(crate) mod error;
 pub(crate) mod limit;
 pub(crate) mod overwrite;
 pub(crate) mod random;
+pub(crate) mod table;
 pub(crate) mod text;

@@ -3,13 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-
-use super::{Exit, common};
+use super::{Exit, common, interrupt};
+use crate::base::error::{Result, bail};
 use crate::results::folder::RunFolder;
-use crate::results::folder::Tally;
-use crate::results::stats::Summary;
-use crate::results::{merge, report};
+use crate::results::{Run, Summary, merge, report};
 
 /// Rebuild the summary, charts and page of a stored run, or merge shards
 #[derive(clap::Args)]
@@ -33,22 +30,20 @@ impl Args {
         let folder = match (self.out.map(RunFolder::at), &parts[..]) {
             (Some(out), _) => merge::merge(&parts, &out, self.force, common::note).map(|_| out)?,
             (None, [only]) => only.clone(),
-            (None, _) => bail!("several folders are merged into a new one: name it with --out DIR"),
+            (None, _) => bail!(Invalid, "several folders are merged into a new one: name it with --out DIR"),
         };
-        let manifest = folder.read_manifest()?;
-        let _lock = folder.lock()?;
-        let summary = report::write(&folder, &manifest, &Tally::load(&folder, &manifest)?)?;
-        print(&summary, &folder)?;
+        let run = Run::open(folder.path())?;
+        print(&run, &run.report(&interrupt::control())?)?;
         Ok(Exit::Done)
     }
 }
 
 /// Prints the table, then on standard error the warnings and where the page is.
-pub(super) fn print(summary: &Summary, folder: &RunFolder) -> Result<()> {
-    write!(io::stdout(), "{}", report::terminal_table(summary))?;
-    for warning in report::warnings(summary) {
+pub(super) fn print(run: &Run, summary: &Summary) -> Result<()> {
+    write!(io::stdout(), "{summary}")?;
+    for warning in summary.warnings() {
         common::note(report::wrapped(&format!("warning: {warning}")));
     }
-    common::note(format_args!("report: {}", folder.file(report::PAGE).display()));
+    common::note(format_args!("report: {}", run.path().join(report::PAGE).display()));
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::cli::interrupt::{self, Deferral};
 use crate::harness::external;
 use crate::harness::slurm::{self, Array};
 use crate::harness::{self, Destination, Experiment, Listener, Plan};
-use crate::results::report;
+use crate::results::Run;
 use crate::solver::Registry;
 
 /// Race solvers on datasets, and leave a folder of results and charts
@@ -54,19 +54,20 @@ impl Args {
         let (manifest, tally) = harness::execute(plan, &destination, &terminal)?;
         drop((deferral, terminal));
 
-        let folder = &destination.folder;
-        if !manifest.finished {
+        let run = Run::new(destination.folder.clone(), manifest, tally);
+        drop(destination);
+        if !run.is_finished() {
             // Charts would keep the user waiting.
-            let summary = report::write_tables(folder, &manifest, &tally)?;
-            let _ = write!(io::stdout(), "{}", report::terminal_table(&summary));
-            let shown = folder.as_argument();
+            let summary = run.report_tables(&interrupt::control())?;
+            let _ = write!(io::stdout(), "{summary}");
+            let shown = run.folder.as_argument();
             common::note(format_args!("interrupted: this run is partial"));
             common::note(format_args!("  finish it: dokubench run --resume --out {shown}{again}"));
             common::note(format_args!("  chart it as it is: dokubench report {shown}"));
             return Ok(Exit::Interrupted);
         }
-        let summary = report::write(folder, &manifest, &tally)?;
-        Ok(Exit::verdict(!summary.has_faults(), super::report::print(&summary, folder).map_err(Into::into))?)
+        let summary = run.report(&interrupt::control())?;
+        Ok(Exit::verdict(!summary.has_faults(), super::report::print(&run, &summary))?)
     }
 }
 

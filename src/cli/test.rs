@@ -8,6 +8,8 @@ use anyhow::{Result, bail};
 
 use super::{Exit, common};
 use crate::base::limit::Limit;
+use crate::base::table;
+use crate::base::table::Align::{Left, Right};
 use crate::base::text::counted;
 use crate::cli::interrupt::{self, Deferral};
 use crate::harness::Experiment;
@@ -78,10 +80,12 @@ fn print(contestant: &Contestant, findings: &Findings, timeout: Limit<Duration>)
     let (mut out, label) = (io::stdout().lock(), &contestant.label);
     let shapes: Vec<String> = findings.shapes.iter().map(ToString::to_string).collect();
     writeln!(out, "{label} on {}\n", shapes.join(", "))?;
-    writeln!(out, "{:18} {:>6} {:>6} {:>10}", "check", "right", "wrong", "undecided")?;
+    let mut rows = vec![["check", "right", "wrong", "undecided"].map(String::from)];
     for (check, score) in &findings.scores {
-        writeln!(out, "{:18} {:>6} {:>6} {:>10}", check.name(), score.right, score.wrong, score.undecided)?;
+        let [right, wrong, undecided] = [score.right, score.wrong, score.undecided].map(|n| n.to_string());
+        rows.push([check.name().to_owned(), right, wrong, undecided]);
     }
+    write!(out, "{}", table::lines(&[Left(17), Right(6), Right(5), Right(9)], &rows).concat())?;
     if findings.total(|score| score.undecided) > 0 {
         writeln!(out, "\nUndecided is no fault: out of time (--timeout {timeout}), stuck, or unsupported.")?;
     }

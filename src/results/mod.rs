@@ -8,3 +8,4 @@ pub(crate) mod report;
 pub(crate) mod stats;
 
 pub use folder::Run;
+pub use stats::Summary;

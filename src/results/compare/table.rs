@@ -1,10 +1,10 @@
 //! A comparison as text for people, and as CSV for scripts.
 
 use anyhow::Result;
-use unicode_width::UnicodeWidthStr;
 
 use super::ratio::Ratio;
 use super::{Comparison, Row};
+use crate::base::table::{self, Align};
 use crate::base::text::{percent, readable_time, thousands};
 use crate::results::folder::{Attempt, spreadsheet_text};
 
@@ -19,17 +19,9 @@ total: the same for the summed times, which the slowest puzzles dominate.
 pub(crate) fn as_text(comparison: &Comparison) -> String {
     let lines: Vec<[String; 9]> =
         std::iter::once(HEADINGS.map(String::from)).chain(comparison.rows.iter().map(cells)).collect();
-    let mut text = String::new();
-    for line in &lines {
-        let padded = line.iter().enumerate().map(|(column, cell)| {
-            let width = lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
-            let padding = " ".repeat(width - cell.width());
-            if (2..8).contains(&column) { padding + cell } else { cell.clone() + &padding }
-        });
-        text += padded.collect::<Vec<_>>().join("  ").trim_end();
-        text.push('\n');
-    }
-    text = text + "\n" + LEGEND + &drift_line(comparison);
+    let columns: [_; 9] =
+        std::array::from_fn(|column| if (2..8).contains(&column) { Align::Right(0) } else { Align::Left(0) });
+    let mut text = table::lines(&columns, &lines).concat() + "\n" + LEGEND + &drift_line(comparison);
     for row in comparison.rows.iter().filter(|row| row.change.censored > 0) {
         let censored = thousands(row.change.censored);
         text += &format!(

@@ -8,48 +8,52 @@ use crate::results::stats::Summary;
 /// A slowdown from running in parallel that is worth a warning.
 const CROWDED: f64 = 1.1;
 
-/// Faults of the run, each in a sentence or two with its remedy.
-pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
-    let manifest = &summary.manifest;
-    let mut warnings = Vec::new();
-    if !manifest.finished {
-        warnings
-            .push("This is a partial run: it stopped before the end. Finish it with --resume.".to_owned());
-    }
-    if let Some(shard) = manifest.settings.shard {
-        warnings.push(format!(
-            "This is shard {shard} alone. Merge all the shards with: dokubench report SHARD... --out DIR"
-        ));
-    }
-    warnings.extend((0..manifest.solvers.len()).flat_map(|solver| faults(summary, solver)));
-    if manifest.program.debug {
-        warnings
-            .push("These times come from a debug build and mean little. Build with --release.".to_owned());
-    }
-    if !manifest.other_machines.is_empty() {
-        let machines = [&manifest.machine].into_iter().chain(&manifest.other_machines);
-        warnings.push(format!(
-            "Times were taken on different CPUs ({}), so they are not comparable. Counts still are.",
-            listed(machines.map(|machine| printable(&machine.cpu)))
-        ));
-    }
-    if let Some(ratio) = summary.load.cpu_to_wall().filter(|_| summary.load.is_disturbed()) {
-        warnings.push(format!(
+impl Summary {
+    /// What makes the figures doubtful, each in a sentence or two with its remedy.
+    pub fn warnings(&self) -> Vec<String> {
+        let manifest = &self.manifest;
+        let mut warnings = Vec::new();
+        if !manifest.finished {
+            warnings.push(
+                "This is a partial run: it stopped before the end. Finish it with --resume.".to_owned(),
+            );
+        }
+        if let Some(shard) = manifest.settings.shard {
+            warnings.push(format!(
+                "This is shard {shard} alone. Merge all the shards with: dokubench report SHARD... --out DIR"
+            ));
+        }
+        warnings.extend((0..manifest.solvers.len()).flat_map(|solver| faults(self, solver)));
+        if manifest.program.debug {
+            warnings.push(
+                "These times come from a debug build and mean little. Build with --release.".to_owned(),
+            );
+        }
+        if !manifest.other_machines.is_empty() {
+            let machines = [&manifest.machine].into_iter().chain(&manifest.other_machines);
+            warnings.push(format!(
+                "Times were taken on different CPUs ({}), so they are not comparable. Counts still are.",
+                listed(machines.map(|machine| printable(&machine.cpu)))
+            ));
+        }
+        if let Some(ratio) = self.load.cpu_to_wall().filter(|_| self.load.is_disturbed()) {
+            warnings.push(format!(
             "The machine was busy: the workers had the CPU for only {} of the time, which inflates times and \
              timeouts. Run again on an idle machine, or with fewer --threads.",
             percent(ratio)
         ));
-    }
-    if let Some(slowdown) =
-        slowdown(&manifest.machine).filter(|&by| manifest.settings.threads > 1 && by > CROWDED)
-    {
-        warnings.push(format!(
+        }
+        if let Some(slowdown) =
+            slowdown(&manifest.machine).filter(|&by| manifest.settings.threads > 1 && by > CROWDED)
+        {
+            warnings.push(format!(
             "With {} workers at once, a fixed workload took {slowdown:.2} times as long as alone. For times to \
              publish, use --threads 1.",
             manifest.settings.threads
         ));
+        }
+        warnings
     }
-    warnings
 }
 
 /// The conditions of the run in a line, for a chart or a table that travels without the page.

@@ -3,14 +3,11 @@
 use super::chart::CHARTS;
 use super::columns::{self, Column};
 use super::{caveats, findings, wording};
-use crate::base::text::counted;
 use crate::results::stats::Summary;
 
 pub(super) fn markdown(summary: &Summary) -> String {
     let mut blocks = vec![format!("## {}", escape(&wording::title(&summary.manifest)))];
-    blocks.extend(
-        caveats::warnings(summary).iter().map(|warning| format!("> **Warning.** {}", escape(warning))),
-    );
+    blocks.extend(summary.warnings().iter().map(|warning| format!("> **Warning.** {}", escape(warning))));
     let findings = findings::topics(summary).into_iter().flat_map(|topic| topic.findings);
     let items = findings.map(|each| format!("- **{}** {}", escape(each.lead.trim()), escape(&each.detail)));
     blocks.push(items.collect::<Vec<_>>().join("\n"));
@@ -28,9 +25,8 @@ fn table(summary: &Summary, group: usize) -> String {
     let line = |text_of: &dyn Fn(Column) -> String| {
         format!("| {} |", columns.iter().map(|&column| text_of(column)).collect::<Vec<_>>().join(" | "))
     };
-    let name = escape(&wording::group_name(&summary.manifest, group));
     let mut lines = vec![
-        format!("### {name} ({})\n", counted(summary.manifest.groups[group].puzzles, "puzzle")),
+        format!("### {}\n", escape(&wording::group_heading(&summary.manifest, group))),
         line(&|column| column.heading().to_owned()),
         line(&|column| if column.is_text() { ":--" } else { "--:" }.to_owned()),
     ];

@@ -19,14 +19,13 @@ mod tests;
 
 use std::fs;
 
-use anyhow::Result;
 use rayon::prelude::*;
 
-pub(crate) use caveats::warnings;
-pub(crate) use terminal::{terminal_table, wrapped};
+pub(crate) use terminal::wrapped;
 
-use crate::results::folder::Tally;
-use crate::results::folder::{Manifest, RunFolder};
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::results::folder::{Run, RunFolder};
 use crate::results::stats::Summary;
 use chart::{CHARTS, Chart, Source};
 
@@ -36,38 +35,56 @@ const PAIRS: &str = "pairs.csv";
 const MARKDOWN: &str = "report.md";
 const LATEX: &str = "table.tex";
 
-/// Writes the report's files into the folder, replacing those of an earlier report.
-pub(crate) fn write(folder: &RunFolder, manifest: &Manifest, tally: &Tally) -> Result<Summary> {
-    let (boards, curves) = (folder.read_boards()?, folder.read_curves()?);
-    let summary = write_tables(folder, manifest, tally)?;
-    let source = Source::new(&summary, &curves);
-    CHARTS.par_iter().try_for_each(|chart| write_chart(folder, chart, &source))?;
-    folder.write(PAGE, page::page(&summary, &source, &boards)?)?;
-    folder.write(MARKDOWN, markdown::markdown(&summary))?;
-    folder.write(LATEX, latex::table(&summary))?;
-    Ok(summary)
-}
+/// A path within the run folder, and what the file holds.
+type File = (String, Vec<u8>);
 
-/// Writes only the CSV files, which takes a moment.
-pub(crate) fn write_tables(folder: &RunFolder, manifest: &Manifest, tally: &Tally) -> Result<Summary> {
-    let summary = Summary::new(manifest, tally);
-    folder.write(SUMMARY, spreadsheet::summary(&summary)?)?;
-    folder.write(PAIRS, spreadsheet::pairs(&summary)?)?;
-    Ok(summary)
-}
-
-fn write_chart(folder: &RunFolder, chart: &Chart, source: &Source<'_>) -> Result<()> {
-    let [svg, png] = chart.files();
-    if !chart.applies_to(source) {
-        discard(folder, [svg, png]);
-        return Ok(());
+impl Run {
+    /// Writes the tables, the charts and `report.html` into the run's folder, in place of an
+    /// earlier report.
+    pub fn report(&self, control: &Control) -> Result<Summary> {
+        self.write_report(true, control)
     }
-    let canvas = chart.complete(source);
-    folder.write(&svg, canvas.svg(chart.title)?)?;
-    folder.write(&png, canvas.png()?)
+
+    /// Writes only `summary.csv` and `pairs.csv`, which is much quicker.
+    pub fn report_tables(&self, control: &Control) -> Result<Summary> {
+        self.write_report(false, control)
+    }
+
+    /// The only place where a report touches the disk.
+    fn write_report(&self, in_full: bool, control: &Control) -> Result<Summary> {
+        let _lock = self.folder.lock()?;
+        let (summary, files) = control.pool()?.install(|| self.render(in_full))?;
+        if in_full {
+            discard(&self.folder, CHARTS.iter().flat_map(Chart::files));
+        }
+        files.iter().try_for_each(|(name, contents)| self.folder.write(name, contents))?;
+        Ok(summary)
+    }
+
+    fn render(&self, in_full: bool) -> Result<(Summary, Vec<File>)> {
+        let summary = Summary::new(&self.manifest, &self.tally);
+        let mut files = vec![
+            (SUMMARY.to_owned(), spreadsheet::summary(&summary)?),
+            (PAIRS.to_owned(), spreadsheet::pairs(&summary)?),
+        ];
+        if in_full {
+            let (boards, curves) = (self.folder.read_boards()?, self.folder.read_curves()?);
+            let source = Source::new(&summary, &curves);
+            let charts = CHARTS.par_iter().filter(|chart| chart.applies_to(&source));
+            let charts: Result<Vec<_>> = charts.map(|chart| chart.render(&source)).collect();
+            files.extend(charts?.into_iter().flatten());
+            let texts = [
+                (PAGE, page::page(&summary, &source, &boards)?),
+                (MARKDOWN, markdown::markdown(&summary)),
+                (LATEX, latex::table(&summary)),
+            ];
+            files.extend(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
+        }
+        Ok((summary, files))
+    }
 }
 
-/// Deletes every file that [`write()`] may have made, and nothing else.
+/// Deletes every file that a report may have made, and nothing else.
 pub(crate) fn remove(folder: &RunFolder) {
     discard(folder, [SUMMARY, PAIRS, PAGE, MARKDOWN, LATEX]);
     discard(folder, CHARTS.iter().flat_map(Chart::files));

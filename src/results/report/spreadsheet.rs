@@ -1,8 +1,7 @@
 //! `summary.csv` and `pairs.csv`: plain numbers, for other programs.
 
-use anyhow::Result;
-
 use crate::base::choice::Choice;
+use crate::base::error::{Error, Result};
 use crate::results::folder::{Status, spreadsheet_text};
 use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};
 
@@ -72,11 +71,11 @@ impl Row {
 /// `blank` is any row, and gives the header even to a table that has no rows.
 fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(blank.0.iter().map(|(column, _)| column))?;
+    table.write_record(blank.0.iter().map(|(column, _)| column)).map_err(Error::internal)?;
     for row in rows {
-        table.write_record(row.0.iter().map(|(_, cell)| cell))?;
+        table.write_record(row.0.iter().map(|(_, cell)| cell)).map_err(Error::internal)?;
     }
-    Ok(table.into_inner()?)
+    table.into_inner().map_err(Error::internal)
 }
 
 /// A row for each group and solver, in the order of `run.json`, which no timing affects.

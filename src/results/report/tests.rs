@@ -9,13 +9,13 @@ use super::chart::{CHARTS, NARROW, Source, WIDE};
 use super::*;
 use crate::base::random::Rng;
 use crate::results::folder::{Attempt, CurvePoint, Shard, Status};
-use crate::results::stats::synthetic::{Run, ended, solved, timed_out};
+use crate::results::stats::synthetic::{SyntheticRun, ended, solved, timed_out};
 use crate::solver::ExternalInfo;
 
 /// Reports on the run, and returns a reader of the files.
-fn written(run: &Run) -> impl Fn(&str) -> String + use<> {
+fn written(run: &SyntheticRun) -> impl Fn(&str) -> String + use<> {
     let scratch = tempfile::tempdir().unwrap();
-    write(&RunFolder::at(scratch.path()), &run.manifest, &run.tally()).unwrap();
+    run.in_folder(scratch.path()).report(&Control::default()).unwrap();
     move |name| fs::read_to_string(scratch.path().join(name)).unwrap()
 }
 
@@ -23,13 +23,13 @@ fn csv_rows(text: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
-fn said(run: &Run) -> String {
+fn said(run: &SyntheticRun) -> String {
     let findings = findings::topics(&run.summary()).into_iter().flat_map(|topic| topic.findings);
     findings.map(|each| format!("{} {}\n", each.lead, each.detail)).collect()
 }
 
-fn race() -> Run {
-    let mut run = Run::new(&["slow", "quick", "hopeless", "batch"], &["hard"], 1000);
+fn race() -> SyntheticRun {
+    let mut run = SyntheticRun::new(&["slow", "quick", "hopeless", "batch"], &["hard"], 1000);
     run.attempt(0, 0, 0..1000, |_, _| solved(12_000));
     run.attempt(0, 1, 0..1000, |_, _| Attempt { guesses: Some(3), trials: Some(40), ..solved(1000) });
     run.attempt(0, 2, 0..10, |_, _| Attempt { space_log10: Some(20.0), ..timed_out() });
@@ -53,7 +53,7 @@ fn the_summary_keeps_bounds_and_unknowns_out_of_its_times() {
 
 #[test]
 fn the_terminal_table_ranks_and_shows_bounds_within_100_columns() {
-    let table = terminal_table(&race().summary());
+    let table = race().summary().to_string();
     let expected = "\
 hard (1,000 puzzles)
 rank  solver     seen  solved      mean    median      p99    PAR-2  nodes  notes
@@ -84,7 +84,7 @@ fn the_findings_say_who_wins_by_how_much_and_who_fails_why() {
 #[test]
 fn doubtful_runs_are_marked_everywhere() {
     let mut run = race();
-    assert_eq!(warnings(&run.summary()), Vec::<String>::new());
+    assert_eq!(run.summary().warnings(), Vec::<String>::new());
     let manifest = &mut run.manifest;
     (manifest.finished, manifest.program.debug, manifest.settings.threads) = (false, true, 4);
     manifest.settings.shard = Some(Shard { index: 2, count: 3 });
@@ -121,7 +121,7 @@ fn doubtful_runs_are_marked_everywhere() {
 #[test]
 fn names_stay_text_in_every_format() {
     let (solver, dataset) = ("<b>a&b</b>\\input{x}_|\u{1b}\n", "=1+1");
-    let mut run = Run::new(&[solver, "other"], &[dataset], 10);
+    let mut run = SyntheticRun::new(&[solver, "other"], &[dataset], 10);
     (0..2).for_each(|solver| run.attempt(0, solver, 0..10, |_, _| solved(100)));
     let read = written(&run);
     assert!(!read(PAGE).contains("<b>") && read(PAGE).contains("&lt;b&gt;a&amp;b"));
@@ -131,7 +131,7 @@ fn names_stay_text_in_every_format() {
         let row = csv_rows(&read(table)).remove(0);
         assert_eq!((&*row["dataset"], &*row["solver"]), ("'=1+1", solver));
     }
-    assert!(!terminal_table(&run.summary()).contains('\u{1b}'));
+    assert!(!run.summary().to_string().contains('\u{1b}'));
     let svg = read("charts/time.svg");
     let mut reader = quick_xml::Reader::from_str(&svg);
     while let event @ (Event::Start(_)
@@ -146,8 +146,8 @@ fn names_stay_text_in_every_format() {
 }
 
 /// Solvers of very different speeds that fail now and then, on puzzles of every clue count and rating.
-fn crowd(solvers: &[String], datasets: &[String], puzzles: u32) -> Run {
-    let (mut run, mut rng) = (Run::new(solvers, datasets, puzzles.into()), Rng::new(1));
+fn crowd(solvers: &[String], datasets: &[String], puzzles: u32) -> SyntheticRun {
+    let (mut run, mut rng) = (SyntheticRun::new(solvers, datasets, puzzles.into()), Rng::new(1));
     for (group, solver) in
         (0..datasets.len()).flat_map(|group| (0..solvers.len()).map(move |solver| (group, solver)))
     {
@@ -176,13 +176,13 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
     let named =
         |count: usize, stem: &str| (0..count).map(|index| format!("{stem}{index}")).collect::<Vec<_>>();
     let long = "a name that goes on for very much longer than any sensible name would, number ".repeat(2);
-    let mut all_failed = Run::new(&["a", "b", "c"], &["set"], 4);
+    let mut all_failed = SyntheticRun::new(&["a", "b", "c"], &["set"], 4);
     all_failed.attempt(0, 0, 0..4, |_, _| timed_out());
     all_failed.attempt(0, 1, 0..4, |_, _| ended(Status::Unsupported, 0));
     let runs = [
         race(),
         all_failed,
-        Run::new(&["unstarted"], &["set"], 5),
+        SyntheticRun::new(&["unstarted"], &["set"], 5),
         crowd(&named(1, "s"), &named(1, "d"), 1),
         crowd(&named(20, "genetic:population="), &named(10, "set "), 4),
         crowd(&named(3, &long), &named(3, &long), 12),
@@ -193,7 +193,7 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
         generation,
         mean_conflicts,
     });
-    for (index, summary) in runs.iter().map(Run::summary).enumerate() {
+    for (index, summary) in runs.iter().map(SyntheticRun::summary).enumerate() {
         let source = Source::new(&summary, &curves);
         for chart in CHARTS.iter().filter(|chart| chart.applies_to(&source)) {
             for canvas in [chart.complete(&source), chart.bare(&source, WIDE), chart.bare(&source, NARROW)] {
@@ -206,9 +206,9 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
 #[test]
 fn a_new_report_leaves_no_chart_of_an_old_one_and_removal_spares_other_files() {
     let scratch = tempfile::tempdir().unwrap();
-    let (folder, run) = (RunFolder::at(scratch.path()), Run::new(&["a"], &["set"], 1));
+    let (folder, run) = (RunFolder::at(scratch.path()), SyntheticRun::new(&["a"], &["set"], 1));
     ["charts/rating.png", "charts/mine.png"].into_iter().for_each(|name| folder.write(name, "").unwrap());
-    write(&folder, &run.manifest, &run.tally()).unwrap();
+    run.in_folder(scratch.path()).report(&Control::default()).unwrap();
     assert!(!folder.file("charts/rating.png").exists());
     remove(&folder);
     let names =

@@ -1,7 +1,7 @@
 //! Names, numbers and causes as every part of the report words them.
 
 use crate::base::choice::Choice;
-use crate::base::text::{readable_time, thousands, three_digits};
+use crate::base::text::{counted, readable_time, thousands, three_digits};
 use crate::results::folder::{GroupBy, GroupInfo, Manifest, Mode, Status};
 use crate::results::stats::{Interval, Time};
 
@@ -28,6 +28,11 @@ pub(super) fn group_name(manifest: &Manifest, group: usize) -> String {
         Some(GroupBy::Rating) if is_number => format!("{dataset}: rating {grade}"),
         _ => format!("{dataset}: {grade}"),
     })
+}
+
+/// `easy (1,000 puzzles)`.
+pub(super) fn group_heading(manifest: &Manifest, group: usize) -> String {
+    format!("{} ({})", group_name(manifest, group), counted(manifest.groups[group].puzzles, "puzzle"))
 }
 
 pub(super) fn title(manifest: &Manifest) -> String {

@@ -19,5 +19,6 @@ pub(crate) use interval::{Interval, bootstrap_ratio, wilson};
 pub(crate) use order::{quantile, spearman};
 pub(crate) use pairing::{Pair, Verdict};
 pub(crate) use significance::{holm, mcnemar};
-pub(crate) use summary::{Pairs, Standings, Summary};
+pub use summary::Summary;
+pub(crate) use summary::{Pairs, Standings};
 pub(crate) use trend::{Trend, TrendPoint};

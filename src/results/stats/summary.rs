@@ -8,12 +8,14 @@ use rayon::prelude::*;
 use super::figures::Conditions;
 use super::pairing::{Evidence, Side, correct_for_number};
 use super::{Figures, Pair, Trend};
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::base::random::derive_seed;
-use crate::results::folder::{Cell, GroupInfo, Load, Manifest, Sample, Status, Tally, Worst};
+use crate::results::folder::{Cell, GroupInfo, Load, Manifest, Run, Sample, Status, Tally, Worst};
 
-/// Everything that the tables and charts show.
+/// The statistics of a run. It displays as the table that `dokubench run` prints.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Summary {
+pub struct Summary {
     pub(crate) manifest: Manifest,
     /// One for each of `Manifest::groups`.
     pub(crate) groups: Vec<Standings>,
@@ -63,6 +65,13 @@ impl Pairs {
     }
 }
 
+impl Run {
+    /// Works out the run's statistics, and writes nothing.
+    pub fn summary(&self, control: &Control) -> Result<Summary> {
+        Ok(control.pool()?.install(|| Summary::new(&self.manifest, &self.tally)))
+    }
+}
+
 impl Summary {
     pub(crate) fn new(manifest: &Manifest, tally: &Tally) -> Self {
         let solvers = 0..manifest.solvers.len();
@@ -103,6 +112,10 @@ impl Summary {
         }
     }
 
+    pub(crate) fn figures(&self) -> impl Iterator<Item = &Figures> {
+        self.groups.iter().flat_map(|group| &group.rows)
+    }
+
     /// Every row, with the index of its group.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (usize, &Figures)> {
         self.groups.iter().enumerate().flat_map(|(group, all)| all.rows.iter().map(move |row| (group, row)))
@@ -121,7 +134,7 @@ impl Summary {
     }
 
     /// Whether any solver gave a wrong answer or crashed.
-    pub(crate) fn has_faults(&self) -> bool {
+    pub fn has_faults(&self) -> bool {
         self.rows().any(|(_, row)| row.count(Status::Wrong) + row.count(Status::Crashed) > 0)
     }
 }

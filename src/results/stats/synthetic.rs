@@ -1,17 +1,20 @@
 //! Made-up runs, whose right statistics are known, for the tests of this module and of the report.
 
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use super::Summary;
 use crate::base::limit::Limit;
-use crate::results::folder::{Attempt, Chunk, GroupInfo, Manifest, RunSettings, SolverInfo, Status, Tally};
+use crate::results::folder::{
+    Attempt, Chunk, GroupInfo, Manifest, Run, RunFolder, RunSettings, SolverInfo, Status, Tally,
+};
 
 pub(crate) const TIMEOUT_NS: u64 = 100_000_000;
 const CHUNK: usize = 100;
 
 #[derive(Clone)]
-pub(crate) struct Run {
+pub(crate) struct SyntheticRun {
     pub(crate) manifest: Manifest,
     pub(crate) chunks: Vec<(Chunk, Vec<Attempt>)>,
 }
@@ -40,7 +43,7 @@ pub(crate) fn timed_out() -> Attempt {
     ended(Status::Timeout, TIMEOUT_NS + 500)
 }
 
-impl Run {
+impl SyntheticRun {
     /// Datasets of so many puzzles each. A solver whose label ends in `batch` is timed by the chunk.
     pub(crate) fn new(solvers: &[impl ToString], datasets: &[impl ToString], puzzles: u64) -> Self {
         let solver = |label: String| SolverInfo {
@@ -90,6 +93,11 @@ impl Run {
         let mut tally = Tally::new(&self.manifest);
         self.chunks.iter().for_each(|(chunk, attempts)| tally.add(chunk, attempts));
         tally
+    }
+
+    /// As if it had just been run into this folder.
+    pub(crate) fn in_folder(&self, path: &Path) -> Run {
+        Run::new(RunFolder::at(path), self.manifest.clone(), self.tally())
     }
 
     pub(crate) fn summary(&self) -> Summary {

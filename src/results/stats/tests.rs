@@ -1,22 +1,22 @@
 //! The statistics of made-up runs, against values worked out by hand.
 
-use super::synthetic::{Run, TIMEOUT_NS, ended, solved, timed_out};
+use super::synthetic::{SyntheticRun, TIMEOUT_NS, ended, solved, timed_out};
 use super::*;
 use crate::base::random::Rng;
 use crate::results::folder::{Attempt, Encoder, RecordWriter, RunFolder, Status, Tally};
 
-fn alone(puzzles: u32, repeats: u32, outcome: impl FnMut(u32, u32) -> Attempt) -> Run {
-    let mut run = Run::new(&["only"], &["set"], puzzles.into());
+fn alone(puzzles: u32, repeats: u32, outcome: impl FnMut(u32, u32) -> Attempt) -> SyntheticRun {
+    let mut run = SyntheticRun::new(&["only"], &["set"], puzzles.into());
     run.manifest.settings.repeats = repeats;
     run.attempt(0, 0, 0..puzzles, outcome);
     run
 }
 
-fn figures(run: &Run) -> Figures {
+fn figures(run: &SyntheticRun) -> Figures {
     run.summary().groups[0].rows[0].clone()
 }
 
-fn ranking(run: &Run) -> Vec<(String, Option<usize>)> {
+fn ranking(run: &SyntheticRun) -> Vec<(String, Option<usize>)> {
     let rows = run.summary().groups.remove(0).rows;
     rows.into_iter().map(|row| (run.manifest.solvers[row.solver].label.clone(), row.rank)).collect()
 }
@@ -113,7 +113,7 @@ fn a_median_interval_covers_the_truth_about_19_times_in_20() {
 
 #[test]
 fn a_batch_solver_has_a_mean_from_its_chunks_and_no_quantiles() {
-    let mut run = Run::new(&["batch", "single"], &["set"], 1000);
+    let mut run = SyntheticRun::new(&["batch", "single"], &["set"], 1000);
     run.attempt(0, 0, 0..1000, |place, _| solved(40 + u64::from(place / 100)));
     run.attempt(0, 1, 0..1000, |place, _| if place == 7 { timed_out() } else { solved(4450) });
     let standings = run.summary().groups.remove(0);
@@ -141,7 +141,8 @@ fn a_huge_cell_takes_no_more_room_and_stays_accurate() {
 
 #[test]
 fn ranking_is_by_what_is_solved_then_by_time() {
-    let mut run = Run::new(&["unsupported", "liar", "quitter", "slow", "quick"], &["set", "other"], 100);
+    let mut run =
+        SyntheticRun::new(&["unsupported", "liar", "quitter", "slow", "quick"], &["set", "other"], 100);
     run.attempt(0, 0, 0..100, |_, _| ended(Status::Unsupported, 0));
     run.attempt(0, 1, 0..100, |_, _| solved(1));
     run.attempt(1, 1, 0..1, |_, _| ended(Status::Wrong, 1));
@@ -155,7 +156,7 @@ fn ranking_is_by_what_is_solved_then_by_time() {
 
 #[test]
 fn a_small_sample_is_compared_on_the_prefix_that_both_saw() {
-    let mut run = Run::new(&["lucky", "thorough"], &["set"], 1000);
+    let mut run = SyntheticRun::new(&["lucky", "thorough"], &["set"], 1000);
     run.attempt(0, 0, 0..20, |_, _| solved(3000));
     run.attempt(0, 1, 0..1000, |place, _| {
         if place == 999 { timed_out() } else { solved(if place < 20 { 1000 } else { 9000 }) }
@@ -169,7 +170,7 @@ fn a_small_sample_is_compared_on_the_prefix_that_both_saw() {
 #[test]
 fn equals_are_inconclusive_and_failing_more_is_losing() {
     let mut rng = Rng::new(4);
-    let mut run = Run::new(&["a", "b", "c", "d", "failing"], &["set"], 100);
+    let mut run = SyntheticRun::new(&["a", "b", "c", "d", "failing"], &["set"], 100);
     (0..4).for_each(|solver| run.attempt(0, solver, 0..100, |_, _| solved(noise(&mut rng))));
     run.attempt(0, 4, 0..100, |place, _| if place < 10 { timed_out() } else { solved(1) });
     for pair in run.summary().pooled.iter() {
@@ -192,9 +193,9 @@ fn cost_that_rises_with_the_rating_correlates_fully() {
     assert_eq!(trend.points.iter().map(|point| point.attempts).sum::<usize>(), 100);
 }
 
-fn varied_run() -> Run {
+fn varied_run() -> SyntheticRun {
     let mut rng = Rng::new(6);
-    let mut run = Run::new(&["single", "batch"], &["one", "two"], 450);
+    let mut run = SyntheticRun::new(&["single", "batch"], &["one", "two"], 450);
     run.manifest.settings.repeats = 2;
     for (group, solver) in [(0, 0), (0, 1), (1, 0)] {
         run.attempt(group, solver, 0..450, |place, _| match noise(&mut rng) {

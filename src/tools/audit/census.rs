@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::Flaw;
 use crate::base::choice::Choice;
+use crate::base::table::{self, Align};
 use crate::base::text::thousands;
 use crate::puzzle::Grade;
 use crate::puzzle::Puzzle;
@@ -83,9 +84,8 @@ fn write_section(
     heading: &str,
     rows: impl Iterator<Item = (String, u64)>,
 ) -> fmt::Result {
-    let mut rows = rows.filter(|&(_, count)| count > 0).peekable();
-    if rows.peek().is_some() {
-        writeln!(f, "  {heading:<32} {:>10}", "puzzles")?;
-    }
-    rows.try_for_each(|(name, count)| writeln!(f, "    {name:<30} {:>10}", thousands(count)))
+    let mut cells = vec![[format!("  {heading}"), "puzzles".to_owned()]];
+    cells.extend(rows.filter(|row| row.1 > 0).map(|(name, count)| [format!("    {name}"), thousands(count)]));
+    let lines = table::lines(&[Align::Left(33), Align::Right(10)], &cells);
+    if lines.len() > 1 { f.write_str(&lines.concat()) } else { Ok(()) }
 }

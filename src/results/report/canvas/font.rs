@@ -4,25 +4,28 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef};
 use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
 
 /// An SVG viewer without DejaVu Sans finds a face that is no wider, so the layout holds.
 pub(super) const FAMILIES: &str = "DejaVu Sans, Verdana, sans-serif";
+/// Plotters takes the height of a line, and divides by this for the size of the letters.
+pub(super) const LINE_PER_EM: f64 = 1.24;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::results::report) struct Font {
+pub(crate) struct Font {
     /// The em, in pixels.
-    pub(in crate::results::report) size: f64,
-    pub(in crate::results::report) bold: bool,
-    pub(in crate::results::report) colour: RGBColor,
+    pub(crate) size: f64,
+    pub(crate) bold: bool,
+    pub(crate) colour: RGBColor,
 }
 
 impl Font {
-    pub(in crate::results::report) fn width(self, text: &str) -> f64 {
+    pub(crate) fn width(self, text: &str) -> f64 {
         text.chars().map(|letter| advance(self.bold, letter)).sum::<f64>() * self.size
     }
 
     /// The text, less as much of its middle as it must lose to fit. Names often differ only at the end.
-    pub(in crate::results::report) fn fit(self, text: &str, room: f64) -> String {
+    pub(crate) fn fit(self, text: &str, room: f64) -> String {
         if self.width(text) <= room {
             return text.to_owned();
         }
@@ -54,6 +57,15 @@ pub(super) fn advance(bold: bool, letter: char) -> f64 {
     face.units_per_em()
         .filter(|_| glyph.0 != 0)
         .map_or(1.0, |em| (face.h_advance_unscaled(glyph) / em).into())
+}
+
+/// The share of a text's width that lies to the left of its anchor.
+pub(super) fn share_before(anchor: HPos) -> f64 {
+    match anchor {
+        HPos::Left => 0.0,
+        HPos::Center => 0.5,
+        HPos::Right => 1.0,
+    }
 }
 
 #[cfg(test)]

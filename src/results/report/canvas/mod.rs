@@ -8,23 +8,20 @@ mod raster;
 
 use std::ops::Range;
 
-use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 pub(super) use font::Font;
+use font::LINE_PER_EM;
+pub(super) use raster::Point;
 use raster::Raster;
 
 use super::wording;
+use crate::base::error::{Error, Result};
 
 /// Plotters takes whole coordinates, so it is given tenths of a pixel.
 const UNITS_PER_PIXEL: f64 = 10.0;
-/// Plotters takes the height of a line, and divides by this for the size of the letters.
-const LINE_PER_EM: f64 = 1.24;
-
-/// Pixels from the left and from the top.
-pub(super) type Point = (f64, f64);
 
 enum Mark {
     Rectangle([Point; 2], RGBAColor),
@@ -133,7 +130,7 @@ impl Canvas {
         let zoom = if self.bottom < 3000.0 { 1.5 } else { 1.0 };
         let mut raster = Raster::new(self.size(), zoom / UNITS_PER_PIXEL);
         self.draw(0..self.marks.len(), &(&mut raster).into_drawing_area())?;
-        raster.png()
+        raster.png().map_err(Error::internal)
     }
 
     fn size(&self) -> (u32, u32) {
@@ -172,9 +169,10 @@ impl Canvas {
                         at(point),
                     )
                 }
-            }?;
+            }
+            .map_err(Error::internal)?;
         }
-        Ok(area.present()?)
+        area.present().map_err(Error::internal)
     }
 }
 
@@ -186,7 +184,7 @@ impl Canvas {
         for mark in &self.marks {
             let Mark::Text(text, (x, y), font, anchor) = mark else { continue };
             let width = font.width(text);
-            let left = x - width * share_before(*anchor);
+            let left = x - width * font::share_before(*anchor);
             let (from, to) = ((left, y - font.size / 2.0), (left + width, y + font.size / 2.0));
             if !(from.0 >= 0.0 && from.1 >= 0.0 && to.0 <= self.width && to.1 <= self.bottom) {
                 return Some(format!("`{text}` is outside"));
@@ -200,15 +198,6 @@ impl Canvas {
             placed.push((text, from, to));
         }
         None
-    }
-}
-
-/// The share of a text's width that lies to the left of its anchor.
-fn share_before(anchor: HPos) -> f64 {
-    match anchor {
-        HPos::Left => 0.0,
-        HPos::Center => 0.5,
-        HPos::Right => 1.0,
     }
 }
 

@@ -7,13 +7,15 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 use ab_glyph::Font as _;
-use anyhow::Result;
 
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
 };
 
-use super::{LINE_PER_EM, Point, font, share_before};
+use super::font::{self, LINE_PER_EM, share_before};
+
+/// Pixels from the left and from the top.
+pub(crate) type Point = (f64, f64);
 
 /// Half the height of the face's small letters, in ems.
 const HALF_EX: f64 = 0.273;
@@ -44,9 +46,9 @@ impl Raster {
         Self { size, pixels_per_unit, width, height, pixels, glyphs: HashMap::new() }
     }
 
-    pub(super) fn png(&self) -> Result<Vec<u8>> {
+    pub(super) fn png(&self) -> Result<Vec<u8>, png::EncodingError> {
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width.try_into()?, self.height.try_into()?);
+        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         encoder.set_filter(png::Filter::NoFilter);

@@ -1,8 +1,8 @@
 //! The charts that plot one quantity against another.
 
-use super::Source;
 use super::axis::{Axis, decimal, percentage, whole};
 use super::plot::{self, Panel, Series, Trace, coordinates};
+use super::source::{MOST_GROUPS, Source};
 use super::style::{LABEL, MARGIN};
 use crate::results::report::canvas::Canvas;
 use crate::results::report::findings;
@@ -136,7 +136,7 @@ pub(super) fn clues(source: &Source<'_>, canvas: &mut Canvas) {
 }
 
 pub(super) fn rating(source: &Source<'_>, canvas: &mut Canvas) {
-    for (rated_by, trends) in source.summary.by_rating.iter().take(super::MOST_GROUPS) {
+    for (rated_by, trends) in source.summary.by_rating.iter().take(MOST_GROUPS) {
         let title = format!("by {}", printable(rated_by));
         let panel = TrendPanel { title, trends, x_scale: 1.0, x: (decimal, "rating") }.of_medians();
         plot::draw(source, canvas, &[panel], Trace::Joined, 1);

@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::Source;
+use super::source::Source;
 use super::style::{self, BLUE, HEADING, INK, LABEL, MARGIN, MUTED, NOTE, ORANGE, Style, tint};
 use crate::results::report::canvas::{Canvas, Font, Point};
 use crate::results::report::wording::{group_name, solver_name};

@@ -5,24 +5,20 @@ mod curves;
 mod matrix;
 mod plot;
 mod rows;
+mod source;
 mod standings;
 mod style;
 
-use std::cmp::Reverse;
+pub(super) use source::Source;
 
 use super::canvas::{Canvas, Font};
-use super::{caveats, wording};
-use crate::results::folder::{CurvePoint, Status};
-use crate::results::stats::{Figures, Summary};
-use style::{LABEL, MARGIN, MUTED, NOTE, Style, TITLE};
+use super::caveats;
+use crate::base::error::Result;
+use style::{LABEL, MARGIN, MUTED, NOTE, TITLE};
 
 /// The widths of a chart, in pixels: in a file or on a wide screen, and on a phone.
 pub(super) const WIDE: f64 = 900.0;
 pub(super) const NARROW: f64 = 380.0;
-
-/// The most groups that get a panel each, and the most rows in all their panels.
-const MOST_GROUPS: usize = 30;
-const MOST_ROWS: usize = 600;
 
 pub(super) struct Chart {
     /// Of its files.
@@ -135,51 +131,16 @@ pub(super) const CHARTS: [Chart; 11] = [
     },
 ];
 
-/// What the charts are drawn from.
-pub(super) struct Source<'a> {
-    summary: &'a Summary,
-    curves: &'a [CurvePoint],
-    /// One for each solver.
-    styles: Vec<Style>,
-    /// The groups that get a panel: all, or if they are too many the largest.
-    groups: Vec<usize>,
-}
-
-impl<'a> Source<'a> {
-    pub(super) fn new(summary: &'a Summary, curves: &'a [CurvePoint]) -> Self {
-        let manifest = &summary.manifest;
-        let mut groups: Vec<usize> = (0..manifest.groups.len()).collect();
-        groups.sort_by_key(|&group| Reverse(manifest.groups[group].puzzles));
-        groups.truncate((MOST_ROWS / manifest.solvers.len().max(1)).clamp(1, MOST_GROUPS));
-        groups.sort_unstable();
-        Self { summary, curves, styles: Style::of_all(&manifest.solvers), groups }
-    }
-
-    /// The solver's colour as CSS writes it.
-    pub(super) fn colour(&self, solver: usize) -> String {
-        let colour = self.styles[solver].colour;
-        format!("#{:02X}{:02X}{:02X}", colour.0, colour.1, colour.2)
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &'a Figures> {
-        self.groups.iter().flat_map(|&group| &self.summary.groups[group].rows)
-    }
-
-    /// The time limit, unless it is so far above every attempt that it would only squash the chart.
-    fn limit_in_reach(&self) -> Option<f64> {
-        let is_near = |row: &Figures, limit: f64| {
-            row.count(Status::Timeout) > 0
-                || row.cactus.last().is_some_and(|slowest| slowest.1 * 1000.0 > limit)
-        };
-        wording::timeout_ns(&self.summary.manifest)
-            .filter(|&limit| self.rows().any(|row| is_near(row, limit)))
-    }
-}
-
 impl Chart {
     /// The paths of its SVG and its PNG within the run folder.
     pub(super) fn files(&self) -> [String; 2] {
         ["svg", "png"].map(|extension| format!("charts/{}.{extension}", self.name))
+    }
+
+    /// Its two files, with their contents.
+    pub(super) fn render(&self, source: &Source<'_>) -> Result<[(String, Vec<u8>); 2]> {
+        let (canvas, [svg, png]) = (self.complete(source), self.files());
+        Ok([(svg, canvas.svg(self.title)?.into_bytes()), (png, canvas.png()?)])
     }
 
     pub(super) fn applies_to(&self, source: &Source<'_>) -> bool {

@@ -3,8 +3,8 @@
 use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 
-use super::Source;
 use super::axis::Axis;
+use super::source::Source;
 use super::style::{self, GRID, HEADING, MARGIN, MUTED, NOTE, RULE};
 use crate::results::report::canvas::{Canvas, Point};
 use crate::results::report::wording::solver_name;

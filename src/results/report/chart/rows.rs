@@ -2,8 +2,8 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::Source;
 use super::axis::Axis;
+use super::source::Source;
 use super::style::{GRID, HEADING, LABEL, MARGIN, MUTED, NOTE, RULE};
 use crate::results::report::canvas::{Canvas, Point};
 use crate::results::report::wording::{group_name, solver_name};
@@ -20,14 +20,14 @@ pub(super) struct Reading {
 }
 
 /// The line along which a row's marks are drawn.
-pub(super) struct Lane {
+pub(super) struct Track {
     axis: Axis,
     left: f64,
     right: f64,
     y: f64,
 }
 
-impl Lane {
+impl Track {
     pub(super) fn at(&self, value: f64) -> Point {
         (self.left + self.axis.place(value) * (self.right - self.left), self.y)
     }
@@ -49,14 +49,14 @@ pub(super) struct RowChart<'a> {
     /// Where to mark the time limit.
     pub(super) limit: Option<f64>,
     pub(super) read: &'a dyn Fn(&Figures) -> Reading,
-    pub(super) mark: &'a dyn Fn(&mut Canvas, &Figures, &Lane),
+    pub(super) mark: &'a dyn Fn(&mut Canvas, &Figures, &Track),
 }
 
 /// Where the parts of every row go.
 struct Columns {
-    /// Whether the words stand above the lane, for want of room beside it.
+    /// Whether the words stand above the track, for want of room beside it.
     stacked: bool,
-    lane: [f64; 2],
+    track: [f64; 2],
     figure_end: f64,
 }
 
@@ -99,17 +99,17 @@ impl RowChart<'_> {
         let figures = widest(&|row| LABEL.width(&self.reading(row).figure));
         let remarks = widest(&|row| NOTE.width(&self.reading(row).remark));
         let figure_end = width - MARGIN - if remarks > 0.0 { remarks + GAP } else { 0.0 };
-        let lane = [MARGIN + INDENT + names + GAP, figure_end - figures - GAP];
-        let stacked = lane[1] - lane[0] < (0.4 * width).max(200.0);
+        let track = [MARGIN + INDENT + names + GAP, figure_end - figures - GAP];
+        let stacked = track[1] - track[0] < (0.4 * width).max(200.0);
         Columns {
             stacked,
-            lane: if stacked { [MARGIN + INDENT, width - MARGIN - 22.0] } else { lane },
+            track: if stacked { [MARGIN + INDENT, width - MARGIN - 22.0] } else { track },
             figure_end,
         }
     }
 
     fn backdrop(&self, canvas: &mut Canvas, columns: &Columns, [top, bottom]: [f64; 2], rows: usize) {
-        let [left, right] = columns.lane;
+        let [left, right] = columns.track;
         // Lines must not run through the words of stacked rows.
         let stretches: Vec<[f64; 2]> = if columns.stacked {
             (0..rows)
@@ -149,8 +149,8 @@ impl RowChart<'_> {
         source.styles[row.solver].mark(canvas, (MARGIN + 5.0, y), 3.5);
         canvas.text(name, (MARGIN + INDENT, y), LABEL, HPos::Left);
         if row.attempts > 0 && !row.is_unsupported() {
-            let ([left, right], y) = (columns.lane, if columns.stacked { top + 24.0 } else { y });
-            (self.mark)(canvas, row, &Lane { axis: self.axis, left, right, y });
+            let ([left, right], y) = (columns.track, if columns.stacked { top + 24.0 } else { y });
+            (self.mark)(canvas, row, &Track { axis: self.axis, left, right, y });
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use plotters::style::{RGBColor, WHITE};
 
-use super::Source;
 use super::axis::Axis;
-use super::rows::{Lane, Reading, RowChart};
+use super::rows::{Reading, RowChart, Track};
+use super::source::Source;
 use super::style::{self, BLUE, GREY, INK, ORANGE, PINK, RULE, SKY, Style, VERMILION, tint};
 use crate::base::text::{percent, readable_time, thousands};
 use crate::results::folder::Status;
@@ -34,25 +34,25 @@ pub(super) fn time(source: &Source<'_>, canvas: &mut Canvas) {
             _ => format!("solved {} of {}", percent(row.solved_share()), thousands(row.attempts)),
         },
     };
-    let mark = |canvas: &mut Canvas, row: &Figures, lane: &Lane| {
+    let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
         let (Some(time), style) = (time_of(row), source.styles[row.solver]) else { return };
         if row.failures() > 0 {
-            lane.bar(canvas, [0.0, time.value], 1.5, tint(style.colour, 0.4));
-            return style.mark_hollow(canvas, lane.at(time.value), 5.5);
+            track.bar(canvas, [0.0, time.value], 1.5, tint(style.colour, 0.4));
+            return style.mark_hollow(canvas, track.at(time.value), 5.5);
         }
-        lane.bar(canvas, [0.0, time.value], 4.0, tint(style.colour, 0.3));
+        track.bar(canvas, [0.0, time.value], 4.0, tint(style.colour, 0.3));
         if let Some(interval) = time.interval {
-            whisker(canvas, lane, [interval.low, interval.high], style.colour);
+            whisker(canvas, track, [interval.low, interval.high], style.colour);
         }
-        style.mark(canvas, lane.at(time.value), 5.5);
+        style.mark(canvas, track.at(time.value), 5.5);
     };
     let times = source.rows().filter_map(time_of);
     let ends = times.flat_map(|time| time.interval.map_or([time.value; 2], |ends| [ends.low, ends.high]));
     RowChart { axis: Axis::time(ends), limit: None, read: &read, mark: &mark }.draw(source, canvas);
 }
 
-fn whisker(canvas: &mut Canvas, lane: &Lane, ends: [f64; 2], colour: RGBColor) {
-    let [from, to] = ends.map(|value| lane.at(value));
+fn whisker(canvas: &mut Canvas, track: &Track, ends: [f64; 2], colour: RGBColor) {
+    let [from, to] = ends.map(|value| track.at(value));
     canvas.line([from, to], 1.2, colour);
     for (x, y) in [from, to] {
         canvas.line([(x, y - 2.5), (x, y + 2.5)], 1.2, colour);
@@ -74,23 +74,23 @@ pub(super) fn distribution(source: &Source<'_>, canvas: &mut Canvas) {
             _ => format!("{} failed", percent(1.0 - row.solved_share())),
         },
     };
-    let mark = |canvas: &mut Canvas, row: &Figures, lane: &Lane| {
+    let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
         let Some(times) = five_numbers(row).filter(|_| row.successes > 0) else { return };
         // Failed attempts are slower than any success, so they lie beyond the axis.
         let [least, lower, median, upper, most] = times.map(|time| time.exact().unwrap_or(f64::INFINITY));
         let colour = source.styles[row.solver].colour;
         let slowest = row.cactus.last().map_or(most, |point| point.1);
         if row.failures() > 0 {
-            let (x, y) = lane.at(most);
-            lane.bar(canvas, [slowest, most], 1.2, tint(colour, 0.3));
+            let (x, y) = track.at(most);
+            track.bar(canvas, [slowest, most], 1.2, tint(colour, 0.3));
             canvas.polygon(vec![(x + 1.0, y - 3.5), (x + 7.0, y), (x + 1.0, y + 3.5)], colour);
         }
-        whisker(canvas, lane, [least, slowest], colour);
+        whisker(canvas, track, [least, slowest], colour);
         if lower.is_finite() {
-            lane.bar(canvas, [lower, upper], 11.0, tint(colour, 0.45));
+            track.bar(canvas, [lower, upper], 11.0, tint(colour, 0.45));
         }
         if median.is_finite() {
-            let (x, y) = lane.at(median);
+            let (x, y) = track.at(median);
             canvas.rectangle((x - 1.25, y - 6.5), (x + 1.25, y + 6.5), colour);
         }
     };
@@ -107,16 +107,16 @@ pub(super) fn failures(source: &Source<'_>, canvas: &mut Canvas) {
         figure: percent(1.0 - row.solved_share()),
         remark: format!("{} of {}", thousands(row.failures()), thousands(row.attempts)),
     };
-    let mark = |canvas: &mut Canvas, row: &Figures, lane: &Lane| {
+    let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
         let mut from = 0.0;
         for (status, colour) in CAUSES.into_iter().filter(|&(status, _)| row.count(status) > 0) {
             let to = from + row.count(status) as f64 / row.attempts as f64;
-            lane.bar(canvas, [from, to], 12.0, colour);
+            track.bar(canvas, [from, to], 12.0, colour);
             from = to;
         }
         let interval = row.failure_rate.and_then(|rate| rate.interval);
         if let Some(interval) = interval.filter(|interval| interval.high - interval.low > 0.004) {
-            whisker(canvas, lane, [interval.low, interval.high], INK);
+            whisker(canvas, track, [interval.low, interval.high], INK);
         }
     };
     RowChart { axis: Axis::share(), limit: None, read: &read, mark: &mark }.draw(source, canvas);
@@ -133,17 +133,17 @@ pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
             remark: parts.collect::<Vec<_>>().join(", "),
         }
     };
-    let mark = |canvas: &mut Canvas, row: &Figures, lane: &Lane| {
+    let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
         let style = source.styles[row.solver];
         if let Some(nodes) = plotted(row.nodes) {
-            lane.bar(canvas, [0.0, nodes], 4.0, tint(style.colour, 0.3));
-            style.mark(canvas, lane.at(nodes), 5.5);
+            track.bar(canvas, [0.0, nodes], 4.0, tint(style.colour, 0.3));
+            style.mark(canvas, track.at(nodes), 5.5);
         }
         if let Some(guesses) = plotted(row.guesses) {
-            canvas.disc(lane.at(guesses), 3.2, INK);
-            canvas.disc(lane.at(guesses), 2.1, WHITE);
+            canvas.disc(track.at(guesses), 3.2, INK);
+            canvas.disc(track.at(guesses), 2.1, WHITE);
         }
-        if let Some((x, y)) = plotted(row.trials).map(|trials| lane.at(trials)) {
+        if let Some((x, y)) = plotted(row.trials).map(|trials| track.at(trials)) {
             [-3.0, 3.0]
                 .into_iter()
                 .for_each(|dy| canvas.line([(x - 3.0, y - dy), (x + 3.0, y + dy)], 1.4, GREY));

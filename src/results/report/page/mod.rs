@@ -1,6 +1,5 @@
 //! `report.html`: the whole report in one file that asks nothing of the network.
 
-use anyhow::Result;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use rayon::prelude::*;
@@ -12,6 +11,7 @@ use super::findings::{self, Topic};
 use super::provenance::{self, Section};
 use super::worst::{self, Case};
 use super::{caveats, wording};
+use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::results::folder::Board;
 use crate::results::stats::{Figures, Summary};
@@ -93,7 +93,7 @@ pub(super) fn page(summary: &Summary, source: &Source<'_>, boards: &[Board]) -> 
         title: wording::title(manifest),
         scope: scope(summary),
         conditions: caveats::conditions(summary),
-        warnings: caveats::warnings(summary),
+        warnings: summary.warnings(),
         topics: findings::topics(summary),
         headings: columns
             .iter()
@@ -108,12 +108,16 @@ pub(super) fn page(summary: &Summary, source: &Source<'_>, boards: &[Board]) -> 
         parallel_effect: caveats::parallel_effect(summary),
         provenance: provenance::sections(manifest),
     };
+    fill_template(&page).map_err(Error::internal)
+}
+
+fn fill_template(page: &Page) -> Result<String, minijinja::Error> {
     // The first name's ending makes the template escape every value that it is given.
     let mut templates = Environment::new();
     templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("page.css", include_str!("page.css"))?;
     templates.add_template("sort.js", include_str!("sort.js"))?;
-    Ok(templates.get_template("page.html")?.render(Serde(&page))?)
+    templates.get_template("page.html")?.render(Serde(page))
 }
 
 fn scope(summary: &Summary) -> String {

@@ -8,7 +8,7 @@
 //!
 //! A node is one swap proposed.
 
-use super::shared::filling::{Layout, Tally};
+use super::shared::filling::{FillingSpace, ScoredFilling};
 use crate::base::random::Rng;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
 
@@ -52,21 +52,21 @@ struct Anneal {
     reheats: u64,
 }
 
-/// A filling on its way, and what moves it.
-struct Walker<'a, 'm> {
-    layout: &'a Layout,
-    tally: Tally<'a>,
+/// The current filling, and what it takes to propose swaps in it.
+struct MarkovChain<'a, 'm> {
+    space: &'a FillingSpace,
+    scored: ScoredFilling<'a>,
     rng: &'a mut Rng,
     meter: &'a mut Meter<'m>,
 }
 
-impl Walker<'_, '_> {
+impl MarkovChain<'_, '_> {
     /// Makes random swaps, and returns the standard deviation of the conflicts on the way.
     fn measure_temperature(&mut self) -> Result<f64, Stop> {
         let (mut sum, mut sum_of_squares) = (0.0, 0.0);
         for _ in 0..WALK {
             self.run_chain(1, f64::INFINITY)?;
-            let conflicts = f64::from(self.tally.conflicts());
+            let conflicts = f64::from(self.scored.conflicts());
             sum += conflicts;
             sum_of_squares += conflicts * conflicts;
         }
@@ -78,16 +78,16 @@ impl Walker<'_, '_> {
     fn run_chain(&mut self, length: u64, temperature: f64) -> Result<(), Stop> {
         // The platform's own `exp` may round differently from one system to the next.
         let once = libm::exp(-1.0 / temperature);
-        let chance_by_price = [1.0, once, once * once, once * once * once, once * once * once * once];
+        let chance_by_delta = [1.0, once, once * once, once * once * once, once * once * once * once];
         for _ in 0..length {
-            if self.tally.conflicts() == 0 {
+            if self.scored.conflicts() == 0 {
                 break;
             }
             self.meter.tick()?;
-            let (first, second) = self.layout.random_pair(self.rng);
-            let price = self.tally.price(first, second);
-            if self.rng.chance(chance_by_price[price.max(0) as usize]) {
-                self.tally.swap(first, second, price);
+            let (first, second) = self.space.random_pair(self.rng);
+            let delta = self.scored.delta(first, second);
+            if self.rng.chance(chance_by_delta[delta.max(0) as usize]) {
+                self.scored.swap(first, second, delta);
             }
         }
         Ok(())
@@ -115,7 +115,7 @@ impl Anneal {
     /// Says whether it made `filling` a solution before giving up.
     fn search(
         &self,
-        layout: &Layout,
+        space: &FillingSpace,
         filling: &mut [u8],
         seed: u64,
         meter: &mut Meter<'_>,
@@ -123,14 +123,15 @@ impl Anneal {
         let mut rng = Rng::new(seed);
         let mut first_temperature = self.temperature;
         for _ in 0..=self.reheats {
-            layout.randomise(filling, &mut rng);
-            let mut walker = Walker { layout, tally: Tally::new(layout, filling), rng: &mut rng, meter };
-            if layout.boxes().is_empty() {
-                return Ok(walker.tally.conflicts() == 0);
+            space.randomise(filling, &mut rng);
+            let mut markov =
+                MarkovChain { space, scored: ScoredFilling::new(space, filling), rng: &mut rng, meter };
+            if space.boxes().is_empty() {
+                return Ok(markov.scored.conflicts() == 0);
             }
-            let temperature = first_temperature.map_or_else(|| walker.measure_temperature(), Ok)?;
+            let temperature = first_temperature.map_or_else(|| markov.measure_temperature(), Ok)?;
             first_temperature = Some(temperature);
-            if self.cool(&mut walker, temperature)? {
+            if self.cool(&mut markov, temperature)? {
                 return Ok(true);
             }
             // With very short chains a reheat costs more than the nodes between two of them.
@@ -140,16 +141,16 @@ impl Anneal {
     }
 
     /// Runs chains at falling temperatures until it solves the puzzle (true) or stagnates (false).
-    fn cool(&self, walker: &mut Walker<'_, '_>, mut temperature: f64) -> Result<bool, Stop> {
-        let length = (self.chain * walker.layout.blanks().pow(2) as f64).ceil() as u64;
+    fn cool(&self, markov: &mut MarkovChain<'_, '_>, mut temperature: f64) -> Result<bool, Stop> {
+        let length = (self.chain * markov.space.blanks().pow(2) as f64).ceil() as u64;
         let mut stagnant = 0;
-        while stagnant < self.stagnation && walker.tally.conflicts() > 0 {
-            let before = walker.tally.conflicts();
-            walker.run_chain(length, temperature)?;
-            stagnant = if walker.tally.conflicts() < before { 0 } else { stagnant + 1 };
+        while stagnant < self.stagnation && markov.scored.conflicts() > 0 {
+            let before = markov.scored.conflicts();
+            markov.run_chain(length, temperature)?;
+            stagnant = if markov.scored.conflicts() < before { 0 } else { stagnant + 1 };
             temperature *= self.cooling;
         }
-        Ok(walker.tally.conflicts() == 0)
+        Ok(markov.scored.conflicts() == 0)
     }
 }
 
@@ -158,11 +159,11 @@ impl Solver for Anneal {
         if task.puzzle.has_conflict() {
             return Outcome::new(Claim::NoSolution).with_nodes(0);
         }
-        let layout = Layout::new(task.puzzle);
-        let mut filling = vec![0; layout.blanks()];
-        let claim = match self.search(&layout, &mut filling, task.seed, meter) {
+        let space = FillingSpace::new(task.puzzle);
+        let mut filling = vec![0; space.blanks()];
+        let claim = match self.search(&space, &mut filling, task.seed, meter) {
             Ok(true) => {
-                layout.write(task.puzzle, &filling, answer);
+                space.write(task.puzzle, &filling, answer);
                 Claim::Solved(1)
             }
             Ok(false) => Claim::Stuck,

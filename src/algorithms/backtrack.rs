@@ -5,10 +5,10 @@
 
 use std::marker::PhantomData;
 
-use super::shared::board::{Blank, Missing, write_answer};
+use super::shared::blanks::{Blank, MissingDigits, write_answer};
 use super::shared::digits::Digits;
 use super::shared::geometry::{Geometry, with_geometry};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
@@ -26,9 +26,9 @@ struct Backtrack<G> {
     geometry: PhantomData<G>,
 }
 
-impl<G: Geometry> Search for Backtrack<G> {
+impl<G: Geometry> TreeSearch for Backtrack<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
-        let Some(missing) = Missing::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
+        let Some(missing) = MissingDigits::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
         match self.blanks.first().map(|first| missing.allowed(first)) {
             Some(digits) => Descent { puzzle, blanks: &mut self.blanks, missing }.fill(0, digits, progress),
             None => progress.solution(|answer| write_answer(puzzle, &[], answer)),
@@ -39,7 +39,7 @@ impl<G: Geometry> Search for Backtrack<G> {
 struct Descent<'a> {
     puzzle: Puzzle<'a>,
     blanks: &'a mut [Blank],
-    missing: Missing,
+    missing: MissingDigits,
 }
 
 impl Descent<'_> {

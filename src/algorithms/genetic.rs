@@ -4,12 +4,12 @@
 //!
 //! A node is one grid made and evaluated.
 
-use super::shared::evolution::{Breeding, Evolution, Upbringing};
-use super::shared::filling::Layout;
+use super::shared::evolution::{Evolution, Genetics, LocalSearch};
+use super::shared::filling::FillingSpace;
 use crate::base::random::Rng;
 use crate::solver::{Algorithm, Meter, Stop};
 
-const DEFAULTS: Breeding = Breeding {
+const DEFAULTS: Genetics = Genetics {
     population: 20,
     elite: 1,
     tournament: 3,
@@ -22,23 +22,24 @@ const DEFAULTS: Breeding = Breeding {
 
 pub(super) fn algorithm() -> Algorithm {
     let summary = "A genetic algorithm that breeds filled grids for fewer conflicts";
-    let algorithm =
-        Algorithm::new("genetic", summary, |settings, shape| Evolution::build(settings, shape, AsBorn));
+    let algorithm = Algorithm::new("genetic", summary, |settings, shape| {
+        Evolution::build(settings, shape, NoLocalSearch)
+    });
     DEFAULTS.declare(algorithm.node("one grid evaluated"))
 }
 
 /// Evaluates each individual as it is.
-struct AsBorn;
+struct NoLocalSearch;
 
-impl Upbringing for AsBorn {
+impl LocalSearch for NoLocalSearch {
     #[inline]
-    fn raise(
+    fn improve(
         &mut self,
-        layout: &Layout,
+        space: &FillingSpace,
         filling: &mut [u8],
         _: &mut Rng,
         _: &mut Meter<'_>,
     ) -> Result<u32, Stop> {
-        Ok(layout.conflicts(filling))
+        Ok(space.conflicts(filling))
     }
 }

@@ -4,14 +4,14 @@
 //! conflict. Taking the swaps that change nothing lets it cross plateaus. It passes over a swap
 //! that would put a digit in the row or column of an equal given. The improved grid is what breeds.
 //!
-//! A node is one grid evaluated: a new individual, or a swap priced in a sweep.
+//! A node is one grid evaluated: a new individual, or a swap judged in a sweep.
 
-use super::shared::evolution::{Breeding, Evolution, Upbringing};
-use super::shared::filling::{Layout, Tally};
+use super::shared::evolution::{Evolution, Genetics, LocalSearch};
+use super::shared::filling::{FillingSpace, ScoredFilling};
 use crate::base::random::Rng;
 use crate::solver::{Algorithm, Meter, Parameter, Settings, Stop};
 
-const DEFAULTS: Breeding = Breeding {
+const DEFAULTS: Genetics = Genetics {
     population: 20,
     elite: 1,
     tournament: 2,
@@ -41,42 +41,47 @@ struct HillClimb {
     sweeps: u64,
 }
 
-impl Upbringing for HillClimb {
-    fn raise(
+impl LocalSearch for HillClimb {
+    fn improve(
         &mut self,
-        layout: &Layout,
+        space: &FillingSpace,
         filling: &mut [u8],
         rng: &mut Rng,
         meter: &mut Meter<'_>,
     ) -> Result<u32, Stop> {
-        let mut tally = Tally::new(layout, filling);
+        let mut scored = ScoredFilling::new(space, filling);
         for _ in 0..self.sweeps {
-            if tally.conflicts() == 0 || !sweep(layout, &mut tally, rng, meter)? {
+            if scored.conflicts() == 0 || !sweep(space, &mut scored, rng, meter)? {
                 break;
             }
         }
-        Ok(tally.conflicts())
+        Ok(scored.conflicts())
     }
 }
 
 /// Sweeps the boxes, from a random one round, and says whether any swap was made.
-fn sweep(layout: &Layout, tally: &mut Tally<'_>, rng: &mut Rng, meter: &mut Meter<'_>) -> Result<bool, Stop> {
-    let (before, after) = layout.boxes().split_at(rng.below(layout.boxes().len()));
+fn sweep(
+    space: &FillingSpace,
+    scored: &mut ScoredFilling<'_>,
+    rng: &mut Rng,
+    meter: &mut Meter<'_>,
+) -> Result<bool, Stop> {
+    let (before, after) = space.boxes().split_at(rng.below(space.boxes().len()));
     let mut moved = false;
     for blanks in after.iter().chain(before) {
         for first in blanks.clone() {
             for second in first + 1..blanks.end {
-                let clash = layout.givens_seen_by(first) >> tally.digit(second)
-                    | layout.givens_seen_by(second) >> tally.digit(first);
+                let clash = space.givens_seen_by(first) >> scored.digit(second)
+                    | space.givens_seen_by(second) >> scored.digit(first);
                 if clash & 1 == 1 {
                     continue;
                 }
                 meter.tick()?;
-                let price = tally.price(first, second);
-                if price <= 0 {
-                    tally.swap(first, second, price);
+                let delta = scored.delta(first, second);
+                if delta <= 0 {
+                    scored.swap(first, second, delta);
                     moved = true;
-                    if tally.conflicts() == 0 {
+                    if scored.conflicts() == 0 {
                         return Ok(true);
                     }
                 }

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use super::shared::candidates::Contradiction;
 use super::shared::digits::Digits;
 use super::shared::geometry::{Array, Geometry, with_geometry};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
@@ -27,7 +27,7 @@ pub(super) fn algorithm() -> Algorithm {
 
 struct Norvig<G>(PhantomData<G>);
 
-impl<G: Geometry> Search for Norvig<G> {
+impl<G: Geometry> TreeSearch for Norvig<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
         if puzzle.has_conflict() {
             return Ok(());

@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use super::shared::candidates::{Candidates, Single};
 use super::shared::digits::Digits;
 use super::shared::geometry::{Geometry, with_geometry};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Parameter};
 
@@ -79,7 +79,7 @@ impl<G: Geometry> Singles<G> {
     }
 }
 
-impl<G: Geometry> Search for Singles<G> {
+impl<G: Geometry> TreeSearch for Singles<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
         let Ok(mut grid) = Candidates::new(puzzle) else { return Ok(()) };
         for _ in 0..self.passes {

@@ -1,6 +1,7 @@
 //! What every other module uses: errors, cancellation, seeded randomness, and units as they are
 //! typed and printed.
 
+pub(crate) mod bits;
 pub(crate) mod choice;
 pub(crate) mod control;
 pub(crate) mod error;

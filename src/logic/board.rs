@@ -1,8 +1,8 @@
 //! The grid in the middle of a solve: digits placed, and candidates left.
 
+use super::counts::CellCounts;
 use super::geometry::{Kind, Unit, homes_of, peers};
 use super::sets::{Cells, Mask};
-use super::tally::Tally;
 use crate::puzzle::{Puzzle, Shape};
 
 /// A set of candidates: for each digit, its cells.
@@ -183,7 +183,7 @@ impl Board {
 
     /// Whether an empty cell has no candidate left.
     pub(super) fn is_broken(&self) -> bool {
-        Cells(Tally::across(self.marks()).some) != self.empty()
+        Cells(CellCounts::across(self.marks()).some) != self.empty()
     }
 
     /// The candidates for `digits` in `cells`.

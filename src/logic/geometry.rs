@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::sets::{Cells, Mask};
+use super::sets::{Cells, Mask, table};
 use crate::puzzle::Shape;
 
 /// The three kinds of unit.

@@ -7,34 +7,21 @@
 //! Ratings mean something only for a puzzle with exactly one solution, which is not checked here.
 //! On any other the engine still ends, and a grid that it completes is a solution.
 
-/// An array filled at compile time: `table!(|index: LENGTH| entry)`.
-macro_rules! table {
-    (|$index:ident: $length:literal| $entry:expr) => {{
-        let mut $index = 0usize;
-        let mut entries = [$entry; $length];
-        while $index < $length {
-            entries[$index] = $entry;
-            $index += 1;
-        }
-        entries
-    }};
-}
-
 mod board;
+mod counts;
 mod geometry;
 mod groups;
 mod rater;
 mod rating;
 mod sets;
 mod step;
-mod tally;
 mod techniques;
 #[cfg(test)]
 mod tests;
 mod walk;
 
-pub use rater::Difficulty;
-pub(crate) use rater::{Progress, Rater};
-pub use rating::Rating;
+pub(crate) use rater::Rater;
+pub use rating::{Difficulty, Rating};
 pub(crate) use step::{Candidate, Step};
+pub(crate) use techniques::Progress;
 pub(crate) use walk::Walk;

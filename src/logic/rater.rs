@@ -1,45 +1,9 @@
 //! A solve that keeps only its hardest step.
 
-use super::Rating;
 use super::board::{Board, Changes, Position};
-use super::techniques::{Search, Workspace, singles};
+use super::rating::{Difficulty, Rating};
+use super::techniques::{Progress, StepSearch, Workspace, singles};
 use crate::puzzle::Puzzle;
-
-/// How hard a puzzle is: the rating and the technique of its hardest step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Difficulty {
-    /// The rating on the Sudoku Explainer scale.
-    pub rating: Rating,
-    /// The name of the technique, such as `naked pair`.
-    pub technique: &'static str,
-}
-
-impl Difficulty {
-    const BEYOND: Self = Self { rating: Rating::BEYOND, technique: "beyond dynamic chains" };
-    const NO_STEP: Self = Self::new(0, "");
-
-    pub(super) const fn new(tenths: u8, technique: &'static str) -> Self {
-        Self { rating: Rating::from_tenths(tenths), technique }
-    }
-
-    /// Of two equally hard steps, the earlier names the technique.
-    #[inline]
-    pub(super) fn raise_to(&mut self, step: Self) {
-        if step.rating > self.rating {
-            *self = step;
-        }
-    }
-}
-
-/// What a solve tells its watcher, who answers whether to go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Progress {
-    /// This many more steps have been taken.
-    Steps(usize),
-    /// The search for the next step goes on.
-    Searching,
-}
 
 /// Rates puzzles that have one solution. It holds scratch memory, so keep one for many puzzles.
 #[derive(Debug, Default)]
@@ -86,7 +50,7 @@ impl Rater {
         max: Rating,
         watch: &mut dyn FnMut(Progress) -> bool,
     ) -> Ending {
-        let mut search = Search::watched(&mut self.workspace, watch);
+        let mut search = StepSearch::watched(&mut self.workspace, watch);
         let mut hardest = Difficulty::NO_STEP;
         let mut board: Option<Board> = None;
         loop {
@@ -104,7 +68,9 @@ impl Rater {
             if board.is_broken() {
                 return Ending::Abandoned;
             }
-            let Some(finding) = search.next_step(board, singles::RUNGS, max) else { return Ending::Stuck };
+            let Some(finding) = search.next_step(board, singles::FILL_REPLACES, max) else {
+                return Ending::Stuck;
+            };
             if !search.report(Progress::Steps(1)) {
                 return Ending::Abandoned;
             }

@@ -70,6 +70,33 @@ impl FromStr for Rating {
     }
 }
 
+/// How hard a puzzle is: the rating and the technique of its hardest step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difficulty {
+    /// The rating on the Sudoku Explainer scale.
+    pub rating: Rating,
+    /// The name of the technique, such as `naked pair`.
+    pub technique: &'static str,
+}
+
+impl Difficulty {
+    pub(super) const BEYOND: Self = Self { rating: Rating::BEYOND, technique: "beyond dynamic chains" };
+    pub(super) const NO_STEP: Self = Self::new(0, "");
+
+    pub(super) const fn new(tenths: u8, technique: &'static str) -> Self {
+        Self { rating: Rating::from_tenths(tenths), technique }
+    }
+
+    /// Of two equally hard steps, the earlier names the technique.
+    #[inline]
+    pub(super) fn raise_to(&mut self, step: Self) {
+        if step.rating > self.rating {
+            *self = step;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,22 @@
 //! Sets of cells, and sets of up to nine things, as bits.
 
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+
+use crate::base::bits::set_operators;
+
+/// An array filled at compile time: `table!(|index: LENGTH| entry)`.
+macro_rules! table {
+    (|$index:ident: $length:literal| $entry:expr) => {{
+        let mut $index = 0usize;
+        let mut entries = [$entry; $length];
+        while $index < $length {
+            entries[$index] = $entry;
+            $index += 1;
+        }
+        entries
+    }};
+}
+pub(super) use table;
 
 /// A set of cells: bit 0 is the top left corner, and the rest follow in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,7 +26,7 @@ pub(super) struct Cells(pub(super) u128);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Mask(pub(super) u16);
 
-/// Union is `|`, intersection is `&`, difference is `-`, and iteration ascends.
+/// The methods that both kinds of set have. Iteration ascends.
 macro_rules! bit_set {
     ($set:ident) => {
         impl $set {
@@ -88,27 +103,7 @@ macro_rules! bit_set {
             }
         }
 
-        bit_set!($set, BitOr::bitor, BitOrAssign::bitor_assign, |a, b| a | b);
-        bit_set!($set, BitAnd::bitand, BitAndAssign::bitand_assign, |a, b| a & b);
-        bit_set!($set, Sub::sub, SubAssign::sub_assign, |a, b| a & !b);
-    };
-    ($set:ident, $op:ident::$method:ident, $assign:ident::$assign_method:ident, |$a:ident, $b:ident| $bits:expr) => {
-        impl $op for $set {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
-                Self($bits)
-            }
-        }
-
-        impl $assign for $set {
-            #[inline]
-            fn $assign_method(&mut self, other: Self) {
-                *self = self.$method(other);
-            }
-        }
+        set_operators!($set);
     };
 }
 

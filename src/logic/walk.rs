@@ -3,7 +3,7 @@
 use super::Rating;
 use super::board::{Board, Changes, Position};
 use super::step::{Candidate, Step};
-use super::techniques::{Effect, Search, Workspace};
+use super::techniques::{Effect, StepSearch, Workspace};
 use crate::puzzle::Puzzle;
 
 /// The steps that solve a puzzle, in order. It ends early if no technique applies.
@@ -44,7 +44,7 @@ impl Iterator for Walk {
         if self.is_solved() || self.board.is_broken() {
             return None;
         }
-        let mut search = Search::explaining(&mut self.workspace);
+        let mut search = StepSearch::explaining(&mut self.workspace);
         let finding = search.next_step(&self.board, 0, Rating::BEYOND)?;
         let (reason, pattern) = search.into_explanation();
         let mut position = self.board.position().clone();

@@ -8,9 +8,9 @@
 //!
 //! A node is one digit chosen by an ant. There is always another to choose, so each is a guess too.
 
-mod board;
+mod grid;
 
-use self::board::{Board, Rules};
+use self::grid::{AntGrid, Constraints};
 use crate::base::random::Rng;
 use crate::puzzle::Shape;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
@@ -101,12 +101,12 @@ fn weighted_draw(levels: &[f64], candidates: u32, rng: &mut Rng) -> usize {
 
 #[derive(Default)]
 struct Ant {
-    board: Board,
+    grid: AntGrid,
     cell: usize,
 }
 
 struct Colony {
-    rules: Rules,
+    constraints: Constraints,
     ants: Vec<Ant>,
     pheromone: Pheromone,
     evaporation: f64,
@@ -127,7 +127,7 @@ impl Colony {
             return Err("with `greedy=1` and `rho=0` every choice is the lowest digit: change one".to_owned());
         }
         Ok(Self {
-            rules: Rules::new(shape),
+            constraints: Constraints::new(shape),
             ants: (0..settings.integer("ants")).map(|_| Ant::default()).collect(),
             pheromone,
             evaporation: settings.real("evaporation"),
@@ -138,7 +138,7 @@ impl Colony {
     /// Iterates until `best` is a solution (true) or it gives up (false).
     fn search(
         &mut self,
-        start: &Board,
+        start: &AntGrid,
         best: &mut [u8],
         rng: &mut Rng,
         meter: &mut Meter<'_>,
@@ -151,13 +151,13 @@ impl Colony {
         self.pheromone.levels.fill(self.pheromone.initial);
         let mut best_reward = 0.0;
         for _ in 0..self.iterations {
-            let board = self.walk(start, rng, meter)?;
-            let reward = best.len() as f64 / board.blanks() as f64;
+            let grid = self.walk(start, rng, meter)?;
+            let reward = best.len() as f64 / grid.blanks() as f64;
             if reward > best_reward {
-                best.copy_from_slice(board.cells());
+                best.copy_from_slice(grid.cells());
                 best_reward = reward;
             }
-            if board.blanks() == 0 {
+            if grid.blanks() == 0 {
                 return Ok(true);
             }
             self.pheromone.reinforce(best, best_reward);
@@ -166,32 +166,32 @@ impl Colony {
         Ok(false)
     }
 
-    /// Sends the ants round the grid in step, and returns the board with the fewest blanks.
-    fn walk(&mut self, start: &Board, rng: &mut Rng, meter: &mut Meter<'_>) -> Result<&Board, Stop> {
+    /// Sends the ants round the grid in step, and returns the grid with the fewest blanks.
+    fn walk(&mut self, start: &AntGrid, rng: &mut Rng, meter: &mut Meter<'_>) -> Result<&AntGrid, Stop> {
         // On a nearly full grid, the walk takes far longer than its few choices suggest.
         meter.check_clock()?;
         let cells = start.cells().len();
         for ant in &mut self.ants {
-            ant.board.copy_from(start);
+            ant.grid.copy_from(start);
             ant.cell = rng.below(cells);
         }
         for _ in 0..cells {
             for ant in &mut self.ants {
-                let candidates = ant.board.candidates(ant.cell);
+                let candidates = ant.grid.candidates(ant.cell);
                 if candidates != 0 {
                     meter.tick()?;
                     let digit = self.pheromone.pick(ant.cell, candidates, rng);
-                    let blanks = ant.board.blanks();
-                    self.rules.choose(&mut ant.board, (ant.cell, digit));
-                    if blanks - ant.board.blanks() > LONG_CASCADE {
+                    let blanks = ant.grid.blanks();
+                    self.constraints.choose(&mut ant.grid, (ant.cell, digit));
+                    if blanks - ant.grid.blanks() > LONG_CASCADE {
                         meter.check_clock()?;
                     }
                 }
                 ant.cell = if ant.cell + 1 == cells { 0 } else { ant.cell + 1 };
             }
         }
-        let boards = self.ants.iter().map(|ant| &ant.board);
-        Ok(boards.min_by_key(|board| board.blanks()).expect("a colony has an ant"))
+        let grids = self.ants.iter().map(|ant| &ant.grid);
+        Ok(grids.min_by_key(|grid| grid.blanks()).expect("a colony has an ant"))
     }
 }
 
@@ -200,7 +200,7 @@ impl Solver for Colony {
         let claim = if task.puzzle.has_conflict() {
             Claim::NoSolution
         } else {
-            let start = self.rules.start(task.puzzle);
+            let start = self.constraints.start(task.puzzle);
             match self.search(&start, answer, &mut Rng::new(task.seed), meter) {
                 Ok(true) => Claim::Solved(1),
                 Ok(false) => Claim::Stuck,

@@ -16,7 +16,7 @@ use std::marker::PhantomData;
 use self::matrix::{Link, Matrix};
 use super::shared::candidates::Candidates;
 use super::shared::geometry::{Geometry, with_geometry};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
@@ -114,7 +114,7 @@ impl<G: Geometry> Dlx<G> {
     }
 }
 
-impl<G: Geometry> Search for Dlx<G> {
+impl<G: Geometry> TreeSearch for Dlx<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
         let Ok(grid) = Candidates::<G>::new(puzzle) else { return Ok(()) };
         self.encode(&grid);

@@ -6,9 +6,14 @@
 //! down both sides. All this is read off the grid as it stands; nothing is tried out.
 
 use super::model::Weights;
-use super::{CELLS, Grid, SIDE, UNITS};
-use crate::algorithms::shared::candidates::Single;
+use crate::algorithms::shared::candidates::{Candidates, Single};
+use crate::algorithms::shared::geometry::{Geometry, Size9};
 use crate::puzzle::Shape;
+
+pub(super) type Grid = Candidates<Size9>;
+const SIDE: usize = Size9::SIDE;
+pub(super) const CELLS: usize = Size9::CELLS;
+const UNITS: usize = Size9::UNITS;
 
 /// A set of cells: bit `c` for the cell `c`.
 type Cells = u128;
@@ -25,11 +30,11 @@ fn members(mut set: Cells) -> impl Iterator<Item = usize> {
 /// The placement to try first of the best split, in a grid with no singles. `None` if there is no
 /// split.
 pub(super) fn choose(grid: &Grid, weights: &Weights) -> Option<Single> {
-    let mut survey = Survey::count(grid, weights.base());
-    survey.add_losses(grid, weights);
+    let mut values = PlacementValues::count(grid, weights.base());
+    values.add_losses(grid, weights);
     let mut best = None;
     let mut consider = |one: Single, other: Single| {
-        let (value, other_value) = (survey.value(one), survey.value(other));
+        let (value, other_value) = (values.value(one), values.value(other));
         let score = u64::from(value) * u64::from(other_value);
         if best.is_none_or(|(best_score, _)| score > best_score) {
             // The placement that removes less is the likelier to be right.
@@ -40,7 +45,7 @@ pub(super) fn choose(grid: &Grid, weights: &Weights) -> Option<Single> {
         let mut digits = grid.of(cell);
         consider((cell, digits.next()?), (cell, digits.next()?));
     }
-    for unit in &survey.units {
+    for unit in &values.units {
         for (places, digit) in unit.iter().zip(0..).filter(|(places, _)| places.count == 2) {
             consider((places.latest[0].into(), digit), (places.latest[1].into(), digit));
         }
@@ -60,27 +65,27 @@ struct Places {
 }
 
 /// What the model reads in one grid, and the value of every candidate.
-struct Survey {
+struct PlacementValues {
     units: [PerDigit<Places>; UNITS],
     /// The cells that have each digit as a candidate.
     holders: PerDigit<Cells>,
     values: [PerDigit<u32>; CELLS],
 }
 
-impl Survey {
+impl PlacementValues {
     /// Counts the places of every digit, and starts every value at `base`.
     fn count(grid: &Grid, base: u32) -> Self {
-        let mut survey = Self { units: [[Places::default(); _]; _], holders: [0; _], values: [[base; _]; _] };
+        let mut values = Self { units: [[Places::default(); _]; _], holders: [0; _], values: [[base; _]; _] };
         for cell in 0..CELLS {
             for digit in grid.of(cell).map(usize::from) {
-                survey.holders[digit] |= 1 << cell;
+                values.holders[digit] |= 1 << cell;
                 for unit in Shape::CLASSIC.unit_numbers(cell) {
-                    let places = &mut survey.units[unit][digit];
+                    let places = &mut values.units[unit][digit];
                     *places = Places { count: places.count + 1, latest: [places.latest[1], cell as u8] };
                 }
             }
         }
-        survey
+        values
     }
 
     #[inline]
@@ -155,8 +160,8 @@ mod tests {
     fn with_weights_of_one_a_value_counts_the_options_that_the_placement_really_removes() {
         let instance = random_instance(Shape::CLASSIC, 0.3, &mut Rng::new(5));
         let grid = Grid::new(instance.puzzle()).unwrap();
-        let mut survey = Survey::count(&grid, 1);
-        survey.add_losses(&grid, &Weights([1; FEATURES]));
+        let mut values = PlacementValues::count(&grid, 1);
+        values.add_losses(&grid, &Weights([1; FEATURES]));
         let before = options(&grid);
         for (cell, digit) in (0..CELLS).flat_map(|cell| grid.of(cell).map(move |digit| (cell, digit))) {
             let mut after = grid;
@@ -167,7 +172,7 @@ mod tests {
                 .unit_numbers(cell)
                 .map(|unit| before[CELLS + unit * SIDE + usize::from(digit) - 1]);
             let settled = before[cell] + units.iter().sum::<u32>();
-            assert_eq!(survey.value((cell, digit)), 1 + removed - settled);
+            assert_eq!(values.value((cell, digit)), 1 + removed - settled);
         }
     }
 }

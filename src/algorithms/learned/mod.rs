@@ -12,18 +12,13 @@ pub(crate) mod training;
 
 use std::path::Path;
 
+use self::branching::Grid;
 use self::model::Weights;
-use super::shared::candidates::{Candidates, Contradiction, Single};
+use super::shared::candidates::{Contradiction, Single};
 use super::shared::digits::Digits;
-use super::shared::geometry::{Geometry, Size9};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Parameter, Settings};
-
-type Grid = Candidates<Size9>;
-const SIDE: usize = Size9::SIDE;
-const CELLS: usize = Size9::CELLS;
-const UNITS: usize = Size9::UNITS;
 
 const BUILTIN: &str = "builtin";
 
@@ -70,7 +65,7 @@ struct Learned {
     locked: bool,
 }
 
-impl Search for Learned {
+impl TreeSearch for Learned {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
         Grid::new(puzzle).map_or(Ok(()), |mut grid| self.descend(&mut grid, progress))
     }

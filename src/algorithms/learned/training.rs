@@ -12,9 +12,10 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::Learned;
+use super::branching::CELLS;
 use super::model::{FEATURES, HEAVIEST, Weights};
-use super::{CELLS, Learned};
-use crate::algorithms::shared::search::Search;
+use crate::algorithms::shared::search::TreeSearch;
 use crate::base::random::{Rng, hash_bytes};
 use crate::puzzle::{Batch, Puzzle, Puzzles, Shape, Symmetry};
 use crate::solver::{Claim, Goal, Limits, Meter, Solver, Task};

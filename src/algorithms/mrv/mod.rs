@@ -11,11 +11,12 @@ mod deduce;
 use std::cmp::Reverse;
 use std::marker::PhantomData;
 
-use super::shared::board::{Blank, Missing, write_answer};
+use self::deduce::Choice;
+use super::shared::blanks::{Blank, MissingDigits, write_answer};
 use super::shared::candidates::Contradiction;
 use super::shared::digits::Digits;
 use super::shared::geometry::{Array, Geometry, with_geometry};
-use super::shared::search::{Halt, Observer, Progress, Search};
+use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::{Algorithm, Parameter};
 
@@ -62,23 +63,20 @@ enum Tie {
     Degree,
 }
 
-/// A position in a list of blanks, and the digits to try there.
-type Choice = (usize, Digits);
-
 struct Mrv<G> {
     propagate: Propagate,
     tie: Tie,
     /// At each depth, the blanks before that position are filled and the others are open.
     blanks: Vec<Blank>,
-    missing: Missing,
+    missing: MissingDigits,
     /// The cell and digits of each elimination by locked candidates, so that it can be undone.
     eliminated: Vec<(usize, Digits)>,
     geometry: PhantomData<G>,
 }
 
-impl<G: Geometry> Search for Mrv<G> {
+impl<G: Geometry> TreeSearch for Mrv<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
-        let Some(missing) = Missing::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
+        let Some(missing) = MissingDigits::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
         self.missing = missing;
         self.eliminated.clear();
         self.fill(&puzzle, 0, progress)
@@ -91,7 +89,7 @@ impl<G: Geometry> Mrv<G> {
             propagate,
             tie,
             blanks: Vec::new(),
-            missing: Missing::everything(G::SIDE),
+            missing: MissingDigits::everything(G::SIDE),
             eliminated: Vec::new(),
             geometry: PhantomData,
         }
@@ -162,13 +160,13 @@ impl<G: Geometry> Mrv<G> {
 }
 
 #[inline]
-fn at_most_one_candidate(open: &[Blank], missing: &Missing) -> Option<Choice> {
+fn at_most_one_candidate(open: &[Blank], missing: &MissingDigits) -> Option<Choice> {
     open.iter().map(|blank| missing.allowed(blank)).enumerate().find(|(_, digits)| !digits.has_several())
 }
 
 /// Where to guess, given that every open blank has two candidates or more.
 #[inline]
-fn fewest_candidates<G: Geometry>(open: &[Blank], missing: &Missing, tie: Tie) -> Choice {
+fn fewest_candidates<G: Geometry>(open: &[Blank], missing: &MissingDigits, tie: Tie) -> Choice {
     let choices = open.iter().map(|blank| missing.allowed(blank)).enumerate();
     let pair = choices.clone().find(|(_, digits)| digits.is_pair());
     let first = pair.or_else(|| choices.clone().min_by_key(|(_, digits)| digits.len()));

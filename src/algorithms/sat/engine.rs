@@ -5,7 +5,7 @@ use std::cell::Cell;
 use batsat::{Lit, SolverInterface, SolverOpts, Var, lbool};
 
 use super::cnf::Literal;
-use super::watch::{Brake, Watch};
+use super::hooks::{DecisionHook, StopFlag};
 use crate::solver::{Meter, Stop};
 
 /// How slowly the choice of decisions forgets old conflicts. batsat's own 0.95 takes about three
@@ -17,8 +17,8 @@ const CLAUSES_PER_CHECK: u32 = 1024;
 
 /// One formula, and the search for its models.
 pub(super) struct Engine<'a, 'limits> {
-    solver: batsat::Solver<Brake<'a>>,
-    watch: Watch<'a, 'limits>,
+    solver: batsat::Solver<StopFlag<'a>>,
+    hook: DecisionHook<'a, 'limits>,
     /// Indexed by variable.
     variables: Vec<Variable>,
     /// The decisions that lead to the latest model, and whether each has been reversed already.
@@ -39,12 +39,12 @@ enum Variable {
 }
 
 impl<'a, 'limits> Engine<'a, 'limits> {
-    /// `brake` is where the engine's two hooks into batsat meet.
-    pub(super) fn new(variables: usize, meter: &'a mut Meter<'limits>, brake: &'a Cell<bool>) -> Self {
+    /// `stop_flag` is where the engine's two hooks into batsat meet.
+    pub(super) fn new(variables: usize, meter: &'a mut Meter<'limits>, stop_flag: &'a Cell<bool>) -> Self {
         let options = SolverOpts { var_decay: ACTIVITY_DECAY, ..SolverOpts::default() };
         Self {
-            solver: batsat::Solver::new(options, Brake(brake)),
-            watch: Watch::new(meter, brake),
+            solver: batsat::Solver::new(options, StopFlag(stop_flag)),
+            hook: DecisionHook::new(meter, stop_flag),
             branch: Vec::new(),
             reversed: Vec::new(),
             variables: vec![Variable::Unmentioned; variables + 1],
@@ -55,7 +55,7 @@ impl<'a, 'limits> Engine<'a, 'limits> {
 
     pub(super) fn add(&mut self, clause: &[Literal]) -> Result<(), Stop> {
         if self.clauses_added.is_multiple_of(CLAUSES_PER_CHECK) {
-            self.watch.meter.check_clock()?;
+            self.hook.meter.check_clock()?;
         }
         self.clauses_added = self.clauses_added.wrapping_add(1);
         if clause.iter().any(|&literal| self.variable(literal) == Variable::Settled(literal > 0)) {
@@ -109,7 +109,7 @@ impl<'a, 'limits> Engine<'a, 'limits> {
         match self.variable(variable) {
             Variable::InSolver(var) if self.solver.value_lvl_0(Lit::new(var, true)) == lbool::UNDEF => {
                 let conflicts = self.solver.num_conflicts();
-                self.watch.probe(&mut self.solver, Lit::new(var, true))?;
+                self.hook.probe(&mut self.solver, Lit::new(var, true))?;
                 Ok(Some(self.solver.num_conflicts() > conflicts))
             }
             _ => Ok(None),
@@ -118,7 +118,7 @@ impl<'a, 'limits> Engine<'a, 'limits> {
 
     /// Searches for a model below the current branch, which at first is all of them. Returns false if there is none.
     pub(super) fn search(&mut self) -> Result<bool, Stop> {
-        let found = self.watch.search(&mut self.solver, &mut self.branch)?;
+        let found = self.hook.search(&mut self.solver, &mut self.branch)?;
         self.reversed.resize(self.branch.len(), false);
         Ok(found)
     }

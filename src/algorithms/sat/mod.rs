@@ -8,7 +8,7 @@
 
 mod cnf;
 mod engine;
-mod watch;
+mod hooks;
 
 use std::cell::Cell;
 
@@ -62,8 +62,8 @@ impl Sat {
         trials: &mut u64,
     ) -> Result<Claim, Stop> {
         let variables = task.puzzle.shape().side().pow(3);
-        let brake = Cell::new(false);
-        let mut engine = Engine::new(variables, meter, &brake);
+        let stop_flag = Cell::new(false);
+        let mut engine = Engine::new(variables, meter, &stop_flag);
         cnf::encode(task.puzzle, self.encoding, &mut |clause| engine.add(clause))?;
         if self.probe {
             refute_failed_literals(&mut engine, variables as Literal, trials)?;

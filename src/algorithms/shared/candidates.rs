@@ -1,6 +1,6 @@
 //! A grid that keeps the candidates of every blank cell, and the simplest deductions from them.
 
-use super::digits::{Digits, Tally};
+use super::digits::{Digits, Occurrences};
 use super::geometry::{Array, Geometry};
 use super::locked::Segments;
 use crate::puzzle::Puzzle;
@@ -122,12 +122,12 @@ impl<G: Geometry> Candidates<G> {
     /// A digit that has one place left in `unit`. Fails if some digit has none.
     #[inline]
     pub(crate) fn hidden_single_in(&self, unit: usize) -> Result<Option<Single>, Contradiction> {
-        let mut tally = Tally::EMPTY;
-        G::SHAPE.unit(unit).for_each(|cell| tally.add(self.of(cell)));
-        if tally.somewhere != self.missing[unit] {
+        let mut found = Occurrences::EMPTY;
+        G::SHAPE.unit(unit).for_each(|cell| found.add(self.of(cell)));
+        if found.somewhere != self.missing[unit] {
             return Err(Contradiction);
         }
-        let Some(digit) = (tally.somewhere - tally.twice).next() else { return Ok(None) };
+        let Some(digit) = (found.somewhere - found.twice).next() else { return Ok(None) };
         Ok(G::SHAPE.unit(unit).find(|&cell| self.of(cell).contains(digit)).map(|cell| (cell, digit)))
     }
 

@@ -1,12 +1,13 @@
 //! A set of digits in one machine word.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
-
+use crate::base::bits::set_operators;
 use crate::puzzle::Puzzle;
 
 /// A set of digits: bit 0 for 1, bit 1 for 2, and so on. It iterates in ascending order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Digits(u32);
+
+set_operators!(Digits);
 
 impl Digits {
     pub(crate) const NONE: Self = Self(0);
@@ -73,12 +74,12 @@ impl Digits {
 
 /// Which digits occur in a series of sets, and which in more than one of them.
 #[derive(Clone, Copy)]
-pub(crate) struct Tally {
+pub(crate) struct Occurrences {
     pub(crate) somewhere: Digits,
     pub(crate) twice: Digits,
 }
 
-impl Tally {
+impl Occurrences {
     pub(crate) const EMPTY: Self = Self { somewhere: Digits::NONE, twice: Digits::NONE };
 
     #[inline]
@@ -94,62 +95,5 @@ impl Iterator for Digits {
     #[inline]
     fn next(&mut self) -> Option<u8> {
         self.take_lowest().map(Self::lowest)
-    }
-}
-
-impl BitAnd for Digits {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Digits {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitXor for Digits {
-    type Output = Self;
-
-    #[inline]
-    fn bitxor(self, other: Self) -> Self {
-        Self(self.0 ^ other.0)
-    }
-}
-
-impl Sub for Digits {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl BitOrAssign for Digits {
-    #[inline]
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-impl BitXorAssign for Digits {
-    #[inline]
-    fn bitxor_assign(&mut self, other: Self) {
-        *self = *self ^ other;
-    }
-}
-
-impl SubAssign for Digits {
-    #[inline]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
     }
 }

@@ -4,28 +4,28 @@
 //! is. Each generation keeps the best few and breeds the rest: two parents win a tournament each,
 //! the child takes every box from one or the other, and a mutation swaps two digits in a box. When
 //! the best stops improving, the search restarts from a random population. The two solvers differ
-//! in their [`Upbringing`]: what happens to an individual between its birth and its evaluation.
+//! in their [`LocalSearch`]: what is done to a new individual before it is evaluated.
 
-use super::filling::Layout;
+use super::filling::FillingSpace;
 use crate::base::random::Rng;
 use crate::puzzle::Shape;
 use crate::solver::{Algorithm, Claim, Event, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
 
 /// What a solver does with each new individual.
-pub(crate) trait Upbringing: Send {
+pub(crate) trait LocalSearch: Send {
     /// Returns the conflicts of `filling`, which it may first improve.
-    fn raise(
+    fn improve(
         &mut self,
-        layout: &Layout,
+        space: &FillingSpace,
         filling: &mut [u8],
         rng: &mut Rng,
         meter: &mut Meter<'_>,
     ) -> Result<u32, Stop>;
 }
 
-/// The parameters, whose help is in [`Breeding::declare`].
+/// The parameters, whose help is in [`Genetics::declare`].
 #[derive(Clone, Copy)]
-pub(crate) struct Breeding {
+pub(crate) struct Genetics {
     pub(crate) population: usize,
     pub(crate) elite: usize,
     pub(crate) tournament: usize,
@@ -36,7 +36,7 @@ pub(crate) struct Breeding {
     pub(crate) restarts: u64,
 }
 
-impl Breeding {
+impl Genetics {
     /// Adds the parameters to `algorithm`, with these values as their defaults.
     pub(crate) fn declare(self, algorithm: Algorithm) -> Algorithm {
         let count = |name, default: usize, range, help| Parameter::integer(name, default as u64, range, help);
@@ -113,20 +113,20 @@ impl Generation {
     }
 
     /// Writes a child of this generation.
-    fn breed(&self, child: &mut [u8], layout: &Layout, breeding: &Breeding, rng: &mut Rng) {
-        child.copy_from_slice(self.tournament_winner(breeding.tournament, rng));
-        if rng.chance(breeding.crossover) {
-            let other_parent = self.tournament_winner(breeding.tournament, rng);
-            let mut from_other = rng.next_u64() & ((1 << layout.boxes().len()) - 1);
+    fn breed(&self, child: &mut [u8], space: &FillingSpace, genetics: &Genetics, rng: &mut Rng) {
+        child.copy_from_slice(self.tournament_winner(genetics.tournament, rng));
+        if rng.chance(genetics.crossover) {
+            let other_parent = self.tournament_winner(genetics.tournament, rng);
+            let mut from_other = rng.next_u64() & ((1 << space.boxes().len()) - 1);
             while from_other != 0 {
-                let blanks = layout.boxes()[from_other.trailing_zeros() as usize].clone();
+                let blanks = space.boxes()[from_other.trailing_zeros() as usize].clone();
                 child[blanks.clone()].copy_from_slice(&other_parent[blanks]);
                 from_other &= from_other - 1;
             }
         }
-        if rng.chance(breeding.mutation) {
-            for _ in 0..=rng.below(breeding.swaps) {
-                let (first, second) = layout.random_pair(rng);
+        if rng.chance(genetics.mutation) {
+            for _ in 0..=rng.below(genetics.swaps) {
+                let (first, second) = space.random_pair(rng);
                 child.swap(first, second);
             }
         }
@@ -135,8 +135,8 @@ impl Generation {
 
 /// A genetic algorithm and its memory.
 pub(crate) struct Evolution<U> {
-    breeding: Breeding,
-    upbringing: U,
+    genetics: Genetics,
+    local_search: U,
     parents: Generation,
     children: Generation,
     /// The indices of the parents, of which the elite are moved to the front.
@@ -145,21 +145,25 @@ pub(crate) struct Evolution<U> {
 
 /// What one attempt works with.
 struct Attempt<'a, 'm, O> {
-    layout: &'a Layout,
+    space: &'a FillingSpace,
     rng: Rng,
     meter: &'a mut Meter<'m>,
     observe: O,
 }
 
-impl<U: Upbringing + 'static> Evolution<U> {
-    pub(crate) fn build(settings: &Settings, shape: Shape, upbringing: U) -> Result<Box<dyn Solver>, String> {
-        let breeding = Breeding::read(settings)?;
+impl<U: LocalSearch + 'static> Evolution<U> {
+    pub(crate) fn build(
+        settings: &Settings,
+        shape: Shape,
+        local_search: U,
+    ) -> Result<Box<dyn Solver>, String> {
+        let genetics = Genetics::read(settings)?;
         Ok(Box::new(Self {
-            breeding,
-            upbringing,
-            parents: Generation::new(breeding.population, shape),
-            children: Generation::new(breeding.population, shape),
-            ranking: (0..breeding.population).collect(),
+            genetics,
+            local_search,
+            parents: Generation::new(genetics.population, shape),
+            children: Generation::new(genetics.population, shape),
+            ranking: (0..genetics.population).collect(),
         }))
     }
 
@@ -173,12 +177,12 @@ impl<U: Upbringing + 'static> Evolution<U> {
         if task.puzzle.has_conflict() {
             return Outcome::new(Claim::NoSolution).with_nodes(0);
         }
-        let layout = Layout::new(task.puzzle);
-        (self.parents.blanks, self.children.blanks) = (layout.blanks(), layout.blanks());
+        let space = FillingSpace::new(task.puzzle);
+        (self.parents.blanks, self.children.blanks) = (space.blanks(), space.blanks());
         let claim =
-            match self.evolve(&mut Attempt { layout: &layout, rng: Rng::new(task.seed), meter, observe }) {
+            match self.evolve(&mut Attempt { space: &space, rng: Rng::new(task.seed), meter, observe }) {
                 Ok(Some(winner)) => {
-                    layout.write(task.puzzle, self.children.get(winner), answer);
+                    space.write(task.puzzle, self.children.get(winner), answer);
                     Claim::Solved(1)
                 }
                 Ok(None) => Claim::Stuck,
@@ -189,15 +193,15 @@ impl<U: Upbringing + 'static> Evolution<U> {
 
     /// Returns the child that has no conflict, or `None` on giving up.
     fn evolve(&mut self, attempt: &mut Attempt<'_, '_, impl FnMut(Event)>) -> Result<Option<usize>, Stop> {
-        for _ in 0..=self.breeding.restarts {
+        for _ in 0..=self.genetics.restarts {
             let (mut record, mut stagnant) = (u32::MAX, 0);
-            while stagnant < self.breeding.stagnation {
+            while stagnant < self.genetics.stagnation {
                 let (fittest, best) = self.next_generation(attempt, record == u32::MAX)?;
                 (attempt.observe)(Event::Generation { best });
                 if best == 0 {
                     return Ok(Some(fittest));
                 }
-                if attempt.layout.boxes().is_empty() {
+                if attempt.space.boxes().is_empty() {
                     // The puzzle has one filling, and it is wrong.
                     return Ok(None);
                 }
@@ -215,17 +219,17 @@ impl<U: Upbringing + 'static> Evolution<U> {
         attempt: &mut Attempt<'_, '_, O>,
         founders: bool,
     ) -> Result<(usize, u32), Stop> {
-        let Attempt { layout, rng, meter, .. } = attempt;
+        let Attempt { space, rng, meter, .. } = attempt;
         let kept = if founders { 0 } else { self.keep_elite(meter)? };
-        for individual in kept..self.breeding.population {
+        for individual in kept..self.genetics.population {
             meter.tick()?;
             let child = self.children.get_mut(individual);
             if founders {
-                layout.randomise(child, rng);
+                space.randomise(child, rng);
             } else {
-                self.parents.breed(child, layout, &self.breeding, rng);
+                self.parents.breed(child, space, &self.genetics, rng);
             }
-            let conflicts = self.upbringing.raise(layout, child, rng, meter)?;
+            let conflicts = self.local_search.improve(space, child, rng, meter)?;
             if conflicts == 0 {
                 return Ok((individual, 0));
             }
@@ -238,7 +242,7 @@ impl<U: Upbringing + 'static> Evolution<U> {
     /// Copies the best parents to the front of the children, and returns how many.
     fn keep_elite(&mut self, meter: &mut Meter<'_>) -> Result<usize, Stop> {
         const MANY: usize = 32;
-        let elite = self.breeding.elite;
+        let elite = self.genetics.elite;
         if elite >= MANY {
             // Copies are not nodes, so the meter does not see the time that they take.
             meter.check_clock()?;
@@ -256,7 +260,7 @@ impl<U: Upbringing + 'static> Evolution<U> {
     }
 }
 
-impl<U: Upbringing + 'static> Solver for Evolution<U> {
+impl<U: LocalSearch + 'static> Solver for Evolution<U> {
     fn solve(&mut self, task: Task<'_>, meter: &mut Meter<'_>, answer: &mut [u8]) -> Outcome {
         self.attempt(task, meter, answer, |_| {})
     }

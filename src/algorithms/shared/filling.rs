@@ -31,7 +31,7 @@ impl Blank {
 }
 
 /// What all fillings of one puzzle have in common.
-pub(crate) struct Layout {
+pub(crate) struct FillingSpace {
     blanks: Vec<Blank>,
     /// The filling that has each box's digits in ascending order.
     ascending: Vec<u8>,
@@ -41,14 +41,14 @@ pub(crate) struct Layout {
     movable: Vec<(usize, usize)>,
     /// Bit `d` is set if the line has the digit `d` as a given.
     givens: [u32; LINES],
-    /// The same, spread out as the counts from which a [`Tally`] starts.
+    /// The same, spread out as the counts from which a [`ScoredFilling`] starts.
     given_counts: [[u8; DIGITS]; LINES],
 }
 
-impl Layout {
-    /// The layout of a puzzle whose givens do not conflict.
+impl FillingSpace {
+    /// The fillings of a puzzle whose givens do not conflict.
     pub(crate) fn new(puzzle: Puzzle<'_>) -> Self {
-        let mut layout = Self {
+        let mut space = Self {
             blanks: Vec::with_capacity(puzzle.cells().len()),
             ascending: Vec::with_capacity(puzzle.cells().len()),
             boxes: Vec::new(),
@@ -56,8 +56,8 @@ impl Layout {
             givens: [0; LINES],
             given_counts: [[0; DIGITS]; LINES],
         };
-        (0..puzzle.shape().side()).for_each(|index| layout.add_box(puzzle, index));
-        layout
+        (0..puzzle.shape().side()).for_each(|index| space.add_box(puzzle, index));
+        space
     }
 
     fn add_box(&mut self, puzzle: Puzzle<'_>, index: usize) {
@@ -139,27 +139,27 @@ impl Layout {
     }
 }
 
-/// A filling that counts each digit in each line, so that a swap is priced without a recount.
-pub(crate) struct Tally<'a> {
-    layout: &'a Layout,
+/// A filling that counts each digit in each line, so that judging a swap needs no recount.
+pub(crate) struct ScoredFilling<'a> {
+    space: &'a FillingSpace,
     filling: &'a mut [u8],
     /// How often each line holds each digit.
     counts: [[u8; DIGITS]; LINES],
     conflicts: u32,
 }
 
-impl<'a> Tally<'a> {
-    pub(crate) fn new(layout: &'a Layout, filling: &'a mut [u8]) -> Self {
-        let mut counts = layout.given_counts;
+impl<'a> ScoredFilling<'a> {
+    pub(crate) fn new(space: &'a FillingSpace, filling: &'a mut [u8]) -> Self {
+        let mut counts = space.given_counts;
         let mut conflicts = 0;
-        for (blank, &digit) in layout.blanks.iter().zip(&*filling) {
+        for (blank, &digit) in space.blanks.iter().zip(&*filling) {
             for line in blank.lines() {
                 let count = &mut counts[line][usize::from(digit) % DIGITS];
                 conflicts += u32::from(*count > 0);
                 *count += 1;
             }
         }
-        Self { layout, filling, counts, conflicts }
+        Self { space, filling, counts, conflicts }
     }
 
     #[inline]
@@ -174,7 +174,7 @@ impl<'a> Tally<'a> {
 
     /// The change in conflicts, from -4 to 4, if two blanks of one box exchanged digits.
     #[inline]
-    pub(crate) fn price(&self, first: usize, second: usize) -> i32 {
+    pub(crate) fn delta(&self, first: usize, second: usize) -> i32 {
         let ([a, b], crossings) = self.exchange(first, second);
         let replace = |line: usize, old: usize, new: usize| {
             i32::from(self.counts[line][old] == 1) - i32::from(self.counts[line][new] == 0)
@@ -183,9 +183,9 @@ impl<'a> Tally<'a> {
         change(crossings[0]) + change(crossings[1])
     }
 
-    /// Makes a swap, given its [`price`](Self::price).
+    /// Makes a swap, given its [`delta`](Self::delta).
     #[inline]
-    pub(crate) fn swap(&mut self, first: usize, second: usize, price: i32) {
+    pub(crate) fn swap(&mut self, first: usize, second: usize, delta: i32) {
         let ([a, b], crossings) = self.exchange(first, second);
         for (from, to) in crossings {
             self.counts[from][a] -= 1;
@@ -194,14 +194,14 @@ impl<'a> Tally<'a> {
             self.counts[from][b] += 1;
         }
         self.filling.swap(first, second);
-        self.conflicts = self.conflicts.wrapping_add_signed(price);
+        self.conflicts = self.conflicts.wrapping_add_signed(delta);
     }
 
     /// The digits of two blanks, then their pair of rows and their pair of columns.
     #[inline]
     fn exchange(&self, first: usize, second: usize) -> ([usize; 2], [(usize, usize); 2]) {
         let digit = |blank: usize| usize::from(self.filling[blank]) % DIGITS;
-        let (from, to) = (self.layout.blanks[first].lines(), self.layout.blanks[second].lines());
+        let (from, to) = (self.space.blanks[first].lines(), self.space.blanks[second].lines());
         ([digit(first), digit(second)], [(from[0], to[0]), (from[1], to[1])])
     }
 }
@@ -224,22 +224,22 @@ mod tests {
     }
 
     #[test]
-    fn conflicts_and_prices_agree_with_a_recount_of_the_whole_grid() {
+    fn conflicts_and_their_changes_agree_with_a_recount_of_the_whole_grid() {
         let mut rng = Rng::new(1);
         for shape in Shape::ALL {
             let instance = random_instance(shape, 0.3, &mut rng);
-            let layout = Layout::new(instance.puzzle());
-            let (mut filling, mut grid) = (vec![0; layout.blanks()], vec![0; shape.cells()]);
-            layout.randomise(&mut filling, &mut rng);
-            let mut tally = Tally::new(&layout, &mut filling);
+            let space = FillingSpace::new(instance.puzzle());
+            let (mut filling, mut grid) = (vec![0; space.blanks()], vec![0; shape.cells()]);
+            space.randomise(&mut filling, &mut rng);
+            let mut scored = ScoredFilling::new(&space, &mut filling);
             for _ in 0..100 {
-                layout.write(instance.puzzle(), tally.filling, &mut grid);
+                space.write(instance.puzzle(), scored.filling, &mut grid);
                 let [rows, columns, boxes] = missing(shape, &grid);
-                assert_eq!((tally.conflicts() as usize, boxes), (rows + columns, 0));
-                assert_eq!(layout.conflicts(tally.filling), tally.conflicts());
-                let (first, second) = layout.random_pair(&mut rng);
+                assert_eq!((scored.conflicts() as usize, boxes), (rows + columns, 0));
+                assert_eq!(space.conflicts(scored.filling), scored.conflicts());
+                let (first, second) = space.random_pair(&mut rng);
                 assert_ne!(first, second);
-                tally.swap(first, second, tally.price(first, second));
+                scored.swap(first, second, scored.delta(first, second));
             }
         }
     }

@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use super::digits::{Digits, Tally};
+use super::digits::{Digits, Occurrences};
 use super::geometry::Geometry;
 
 /// The most rows, or columns, that a box has.
@@ -47,7 +47,7 @@ impl<G: Geometry> Segments<G> {
 #[inline]
 fn narrow_band(band: &mut [Line]) {
     let size = band.len();
-    let (mut in_line, mut in_box) = ([Tally::EMPTY; LONGEST_BOX], [Tally::EMPTY; LONGEST_BOX]);
+    let (mut in_line, mut in_box) = ([Occurrences::EMPTY; LONGEST_BOX], [Occurrences::EMPTY; LONGEST_BOX]);
     for_each_segment(size, |line, block| {
         in_line[line].add(band[line][block]);
         in_box[block].add(band[line][block]);

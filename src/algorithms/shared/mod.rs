@@ -1,6 +1,6 @@
 //! What more than one solver is built from.
 
-pub(super) mod board;
+pub(super) mod blanks;
 pub(super) mod candidates;
 pub(super) mod digits;
 pub(super) mod evolution;

@@ -5,7 +5,7 @@ use crate::puzzle::Puzzle;
 use crate::solver::{Claim, Event, Meter, Outcome, Solver, Stop, Task};
 
 /// An algorithm written once for both [`Solver::solve`] and [`Solver::trace`].
-pub(crate) trait Search: Send + 'static {
+pub(crate) trait TreeSearch: Send + 'static {
     /// Reports each solution to `progress`. Returning `Ok` says that there are no others.
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt>;
 
@@ -13,7 +13,7 @@ pub(crate) trait Search: Send + 'static {
     where
         Self: Sized,
     {
-        Box::new(Searching(self))
+        Box::new(AsSolver(self))
     }
 }
 
@@ -113,10 +113,10 @@ impl Observer for Tracer<'_> {
     }
 }
 
-/// A [`Search`] as a [`Solver`].
-struct Searching<S>(S);
+/// A [`TreeSearch`] as a [`Solver`].
+struct AsSolver<S>(S);
 
-impl<S: Search> Searching<S> {
+impl<S: TreeSearch> AsSolver<S> {
     #[inline]
     fn attempt(
         &mut self,
@@ -136,7 +136,7 @@ impl<S: Search> Searching<S> {
     }
 }
 
-impl<S: Search> Solver for Searching<S> {
+impl<S: TreeSearch> Solver for AsSolver<S> {
     fn solve(&mut self, task: Task<'_>, meter: &mut Meter<'_>, answer: &mut [u8]) -> Outcome {
         self.attempt(task, meter, answer, Unobserved)
     }

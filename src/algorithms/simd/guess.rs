@@ -4,7 +4,7 @@
 //! *far* peers count, which share one unit with it and not two: that makes fewer guesses than
 //! counting all of them.
 
-use super::sketch::Sketch;
+use super::scorer::CellScorer;
 use super::slot::{PADDED, PEERS, Slot};
 use super::word::Word;
 
@@ -13,9 +13,9 @@ const TWO: u8 = 10;
 const THREE: u8 = 4;
 const MORE: u8 = 2;
 
-impl Sketch {
+impl CellScorer {
     #[inline(always)]
-    pub(super) fn draw<W: Word>(&mut self, slot: &Slot) {
+    pub(super) fn load<W: Word>(&mut self, slot: &Slot) {
         let (mut digits, mut weights) = ([0; PADDED], [0; PADDED]);
         for cell in 0..PADDED {
             let (low, nine) = (slot.0[cell] as u8, (slot.0[cell] >> 8) as u8);

@@ -1,7 +1,7 @@
 //! Constraint propagation and search on many 9x9 grids at once, one in each lane of a vector.
 //!
 //! A *round* loads a grid into every lane, applies singles, locked candidates and hidden triples to
-//! all of them without a branch ([`rules`], [`sweep`], [`board`]), and stores them again. Between
+//! all of them without a branch ([`rules`], [`sweep`], [`wide`]), and stores them again. Between
 //! rounds a lane that is stuck makes a guess ([`guess`]), and one that is solved or contradictory
 //! steps back or takes the next puzzle ([`search`]).
 //!
@@ -12,17 +12,17 @@
 //! A node is the puzzle itself or one guess.
 
 mod backend;
-mod board;
 mod guess;
 mod narrow;
 mod rules;
+mod scorer;
 mod search;
-mod sketch;
 mod slot;
 mod stacks;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod wide;
 mod word;
 
 use backend::Kernel;

@@ -1,12 +1,12 @@
 //! Propagation for a few grids, in a third of the steps.
 //!
-//! A [`Board`](super::board::Board) takes as long for one grid as for a full set. Here each grid has
+//! A [`WideBoard`](super::wide::WideBoard) takes as long for one grid as for a full set. Here each grid has
 //! a lane for each of its three bands, so one step does all three boxes of a diagonal. The rules and
 //! their order are the same, and so is the result.
 
 use super::rules::{BoxCells, Triads, hidden_singles, restricted};
 use super::slot::Slot;
-use super::sweep::{Findings, Status, Summary, first_cell};
+use super::sweep::{BoxSummary, Findings, Status, first_cell};
 use super::word::Word;
 
 /// Three for its bands, and one to spare.
@@ -15,12 +15,12 @@ pub(super) const LANES_PER_GRID: usize = 4;
 /// A word for each cell of each diagonal's box.
 pub(super) struct NarrowBoard<W> {
     cells: [BoxCells<W>; 3],
-    boxes: [Summary<W>; 3],
+    boxes: [BoxSummary<W>; 3],
 }
 
 impl<W: Word> NarrowBoard<W> {
     pub(super) fn new() -> Self {
-        Self { cells: [[[W::ZERO; 3]; 3]; 3], boxes: [Summary::EMPTY; 3] }
+        Self { cells: [[[W::ZERO; 3]; 3]; 3], boxes: [BoxSummary::EMPTY; 3] }
     }
 
     /// Copies a grid into the lanes from `first_lane` on.

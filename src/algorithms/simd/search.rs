@@ -3,13 +3,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::board::Board;
 use super::guess;
 use super::narrow::{LANES_PER_GRID, NarrowBoard};
-use super::sketch::Sketch;
+use super::scorer::CellScorer;
 use super::slot::CELLS;
 use super::stacks::Stacks;
 use super::sweep::Status;
+use super::wide::WideBoard;
 use super::word::{LaneSet, Word, prefetch};
 use crate::solver::{Claim, Limits, Outcome, Stop};
 
@@ -39,11 +39,11 @@ struct Job {
 }
 
 /// The state of a search on `L` lanes.
-pub(super) struct Search<W, const L: usize> {
-    board: Board<W>,
+pub(super) struct LaneSearch<W, const L: usize> {
+    board: WideBoard<W>,
     narrow_board: NarrowBoard<W>,
     stacks: Stacks<L>,
-    sketches: [Sketch; L],
+    scorers: [CellScorer; L],
     /// Each job is kept under the number of the lane that started it.
     jobs: [Job; L],
     job_of_lane: [u8; L],
@@ -65,16 +65,16 @@ impl Iterator for Members {
     }
 }
 
-impl<W: Word, const L: usize> Search<W, L> {
+impl<W: Word, const L: usize> LaneSearch<W, L> {
     const EVERY_LANE: LaneSet = LaneSet::MAX >> (LaneSet::BITS as usize - L);
 
     pub(super) fn new() -> Self {
-        let (board, stacks) = (Board::new(), Stacks::new());
+        let (board, stacks) = (WideBoard::new(), Stacks::new());
         Self {
             board,
             narrow_board: NarrowBoard::new(),
             stacks,
-            sketches: [Sketch::BLANK; L],
+            scorers: [CellScorer::BLANK; L],
             jobs: [Job::default(); L],
             job_of_lane: [0; L],
             busy: 0,
@@ -239,11 +239,11 @@ impl<W: Word, const L: usize> Search<W, L> {
     #[inline(always)]
     fn guess(&mut self, lanes: LaneSet, work: &mut Work<'_>) {
         for lane in Members(lanes) {
-            self.sketches[lane].draw::<W>(self.stacks.top(lane));
+            self.scorers[lane].load::<W>(self.stacks.top(lane));
         }
         let mut cells = [None; L];
         for lane in Members(lanes) {
-            cells[lane] = self.sketches[lane].best_cell::<W>().map(|cell| cell as u8);
+            cells[lane] = self.scorers[lane].best_cell::<W>().map(|cell| cell as u8);
         }
         for lane in Members(lanes) {
             let Some(cell) = cells[lane] else { continue };

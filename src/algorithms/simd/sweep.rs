@@ -17,13 +17,13 @@ pub(super) fn first_cell(diagonal: usize, band: usize) -> usize {
 
 /// What other boxes need to know of one.
 #[derive(Clone, Copy)]
-pub(super) struct Summary<W> {
+pub(super) struct BoxSummary<W> {
     pub(super) triads: Triads<W>,
     /// The digits of its solved cells.
     pub(super) placed: W,
 }
 
-impl<W: Word> Summary<W> {
+impl<W: Word> BoxSummary<W> {
     pub(super) const EMPTY: Self =
         Self { triads: Triads { rows: [W::ZERO; 3], columns: [W::ZERO; 3] }, placed: W::ZERO };
 

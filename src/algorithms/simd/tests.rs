@@ -183,9 +183,10 @@ fn one_puzzle_spread_over_the_lanes_is_counted_exactly() {
 #[test]
 fn the_narrow_board_deduces_what_the_wide_one_does() {
     use super::backend::portable::Portable;
-    use super::{board::Board, narrow::NarrowBoard, slot::Slot, sweep::Status, word::Word};
+    use super::{narrow::NarrowBoard, slot::Slot, sweep::Status, wide::WideBoard, word::Word};
 
-    let (mut oracle, mut wide, mut narrow) = (Oracle::new(5), Board::new(), NarrowBoard::<Portable>::new());
+    let (mut oracle, mut wide, mut narrow) =
+        (Oracle::new(5), WideBoard::new(), NarrowBoard::<Portable>::new());
     let of_lane =
         |status: Status, lane: u32| [status.dead, status.solved, status.stuck].map(|lanes| lanes >> lane & 1);
     for _ in 0..300 {

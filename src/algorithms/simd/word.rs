@@ -4,7 +4,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::sketch::Sketch;
+use super::scorer::CellScorer;
 use super::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
 
 /// A set of lanes, a bit for each.
@@ -109,8 +109,8 @@ pub(super) trait Word:
 
     /// A cell with a high score among `choices`, which is not empty.
     #[inline(always)]
-    fn best_choice(sketch: &Sketch, choices: u128) -> usize {
-        sketch.best_of(choices)
+    fn best_choice(scorer: &CellScorer, choices: u128) -> usize {
+        scorer.best_of(choices)
     }
 
     /// Turns givens into candidates.

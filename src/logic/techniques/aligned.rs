@@ -1,7 +1,7 @@
 //! Aligned exclusion: list the ways to fill two or three cells, strike out those that repeat a digit
 //! or leave nothing for a cell that sees them all (an *excluder*), and keep the candidates still used.
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::{Board, Marks};
 use crate::logic::geometry::peers;
@@ -51,7 +51,7 @@ fn seeing_two(cells: Cells) -> Cells {
     cells.into_iter().fold((Cells::NONE, Cells::NONE), count).1
 }
 
-pub(super) fn pair(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn pair(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let excluders = Excluders::new(board, board.pairs_and_triples().0);
     excluders.bases(board).find_map(|(low, high)| {
         let excluders =
@@ -60,7 +60,7 @@ pub(super) fn pair(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
     })
 }
 
-pub(super) fn triplet(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn triplet(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let (pairs, triples) = board.pairs_and_triples();
     let excluders = Excluders::new(board, pairs | triples);
     excluders.bases(board).find_map(|(low, high)| {
@@ -125,7 +125,7 @@ fn used_by_triplet(board: &Board, cells: [usize; 3], excluders: Cells) -> [Mask;
 #[inline]
 fn conclude<const N: usize>(
     board: &Board,
-    search: &mut Search<'_>,
+    search: &mut StepSearch<'_>,
     difficulty: Difficulty,
     cells: [usize; N],
     used: [Mask; N],

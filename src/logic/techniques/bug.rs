@@ -4,14 +4,14 @@
 //! unit, has an even number of solutions. So if the grid would be such a grave but for a few *surplus*
 //! candidates, one of those is true.
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::{Board, Marks};
+use crate::logic::counts::CellCounts;
 use crate::logic::geometry::{Unit, common_peers};
 use crate::logic::groups::find_group;
 use crate::logic::sets::{Cells, Mask, cell_name, listed};
 use crate::logic::step::{Candidate, Pattern};
-use crate::logic::tally::Tally;
 
 struct Grave<'a> {
     board: &'a Board,
@@ -21,10 +21,10 @@ struct Grave<'a> {
     digits: Mask,
 }
 
-pub(super) fn find(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn find(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let surplus = surplus(board)?;
     let (cells, digits) =
-        (Cells(Tally::across(&surplus).some), Mask::select(&surplus, |cells| !cells.is_empty()));
+        (Cells(CellCounts::across(&surplus).some), Mask::select(&surplus, |cells| !cells.is_empty()));
     let grave = Grave { board, surplus, cells, digits };
     search.explain(|| grave.describe(""));
     if !cells.has_several() {
@@ -66,7 +66,7 @@ fn surplus(board: &Board) -> Option<Marks> {
 
 impl Grave<'_> {
     /// Type 4: one of two cells takes its surplus, and the other a digit that has no third place.
-    fn locked_digit(&self, search: &mut Search<'_>) -> Option<Finding> {
+    fn locked_digit(&self, search: &mut StepSearch<'_>) -> Option<Finding> {
         let unit = Unit::holding(self.cells).next().filter(|_| self.cells.len() == 2)?;
         let in_both = Mask::select(self.board.marks(), |places| (self.cells - places).is_empty());
         let digit = (in_both - self.digits).only()?;
@@ -79,7 +79,7 @@ impl Grave<'_> {
     }
 
     /// Type 3: the surplus, taken as one cell, completes a naked subset.
-    fn naked_subset(&self, search: &mut Search<'_>) -> Option<Finding> {
+    fn naked_subset(&self, search: &mut StepSearch<'_>) -> Option<Finding> {
         (2..=6).find_map(|size| {
             Unit::holding(self.cells).find_map(|unit| {
                 let others = unit.positions_of(self.board.empty() - self.cells);

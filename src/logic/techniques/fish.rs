@@ -1,7 +1,7 @@
 //! Fish: in so many parallel lines, a digit fits only so many crossing lines, so it leaves the rest of
 //! the crossing lines.
 
-use super::{Best, Finding, Search};
+use super::{Best, Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::Board;
 use crate::logic::geometry::Kind;
@@ -12,7 +12,7 @@ use crate::logic::step::Pattern;
 const FISH: [Difficulty; 3] =
     [Difficulty::new(32, "X-wing"), Difficulty::new(38, "swordfish"), Difficulty::new(52, "jellyfish")];
 
-pub(super) fn find<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn find<const SIZE: usize>(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let digits = search.changes.digits;
     [(Kind::Column, Kind::Row), (Kind::Row, Kind::Column)].into_iter().find_map(|(base, cover)| {
         let mut best = Best::new();

@@ -1,13 +1,13 @@
 //! Locked candidates: in one unit, a digit's places all lie in a crossing unit, so it leaves the rest
 //! of the crossing unit. From a box that is pointing, and from a line, claiming.
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::Board;
+use crate::logic::counts::{BOX_CORNERS, CellCounts, LEFT_EDGE, MINICOLUMNS, MINIROWS, TOP_EDGE, repeat};
 use crate::logic::geometry::{Kind, Unit};
 use crate::logic::sets::{Cells, Mask};
 use crate::logic::step::Pattern;
-use crate::logic::tally::{BOX_CORNERS, LEFT_EDGE, MINICOLUMNS, MINIROWS, TOP_EDGE, Tally, repeat};
 
 /// The kinds of source and of crossing unit, in the order scanned.
 const DIRECTIONS: [(Kind, Kind); 4] =
@@ -34,7 +34,7 @@ impl Lock {
     }
 }
 
-pub(super) fn locked(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn locked(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     find_lock(board, search.changes.digits, |lock| {
         search.explain(|| (lock.reason(), lock.pattern(board)));
         let difficulty = lock.difficulty(Difficulty::new(26, "pointing"), Difficulty::new(28, "claiming"));
@@ -46,7 +46,7 @@ pub(super) fn locked(board: &Board, search: &mut Search<'_>) -> Option<Finding> 
 }
 
 /// A lock that leaves the digit one place in a unit of the source's kind. Only the placement is kept.
-pub(super) fn direct(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn direct(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     find_lock(board, search.changes.digits, |lock| {
         let places = board.places(lock.digit);
         let (unit, cell) =
@@ -89,10 +89,10 @@ fn find_lock(board: &Board, digits: Mask, mut visit: impl FnMut(Lock) -> Option<
 /// first cell of each segment that is the only one occupied in the source but not in the crossing unit.
 #[inline]
 fn locked_segments(places: Cells) -> [Cells; 4] {
-    let upright = Cells(Tally::of(places).gather(9).some & MINICOLUMNS);
-    let flat = Cells(Tally::of(places).gather(1).some & MINIROWS);
+    let upright = Cells(CellCounts::of(places).gather(9).some & MINICOLUMNS);
+    let flat = Cells(CellCounts::of(places).gather(1).some & MINIROWS);
     let crowded = |segments: Cells, step, firsts| {
-        segments & Cells(repeat(Tally::of(segments).gather(step).several & firsts, step))
+        segments & Cells(repeat(CellCounts::of(segments).gather(step).several & firsts, step))
     };
     let (upright_in_box, in_column) = (crowded(upright, 1, BOX_CORNERS), crowded(upright, 27, TOP_EDGE));
     let (flat_in_box, in_row) = (crowded(flat, 9, BOX_CORNERS), crowded(flat, 3, LEFT_EDGE));

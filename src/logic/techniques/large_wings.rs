@@ -6,14 +6,14 @@
 
 use std::cmp::Reverse;
 
-use super::{Best, Finding, Search};
+use super::{Best, Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::{Board, Marks};
+use crate::logic::counts::CellCounts;
 use crate::logic::geometry::{Unit, common_peers, peers};
 use crate::logic::groups::find_group;
 use crate::logic::sets::{Cells, Mask, cell_name};
 use crate::logic::step::Pattern;
-use crate::logic::tally::Tally;
 
 /// Greater is better: whether doubly tied, the most candidates in a body cell, and the two characters
 /// of the body's total, which the scale compares as text.
@@ -26,10 +26,10 @@ struct Body {
     cells: Cells,
     digits: Mask,
     /// For each digit, its other places that see all its places in the body.
-    watchers: Marks,
+    peer_places: Marks,
 }
 
-pub(super) fn find<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn find<const SIZE: usize>(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let (pairs, _) = board.pairs_and_triples();
     let mut best = Best::new();
     for unit in Unit::all().filter(|&unit| board.open_cells(unit) >= SIZE) {
@@ -46,28 +46,28 @@ pub(super) fn find<const SIZE: usize>(board: &Board, search: &mut Search<'_>) ->
 
 impl Body {
     fn new(board: &Board, unit: Unit, positions: Mask, digits: Mask) -> Self {
-        let (cells, mut watchers) = (unit.cells_at(positions), Marks::default());
+        let (cells, mut peer_places) = (unit.cells_at(positions), Marks::default());
         for digit in digits {
-            watchers[digit] = board.places(digit) & common_peers(board.places(digit) & cells);
+            peer_places[digit] = board.places(digit) & common_peers(board.places(digit) & cells);
         }
-        Self { unit, cells, digits, watchers }
+        Self { unit, cells, digits, peer_places }
     }
 }
 
-fn try_body(board: &Board, search: &mut Search<'_>, body: Body, pairs: Cells, best: &mut Best<Rank>) {
-    for tip in pairs & Cells(Tally::across(&body.watchers).some) {
+fn try_body(board: &Board, search: &mut StepSearch<'_>, body: Body, pairs: Cells, best: &mut Best<Rank>) {
+    for tip in pairs & Cells(CellCounts::across(&body.peer_places).some) {
         if (board.candidates(tip) - body.digits).is_empty() {
             consider(board, search, &body, tip, best);
         }
     }
 }
 
-fn consider(board: &Board, search: &mut Search<'_>, body: &Body, tip: usize, best: &mut Best<Rank>) {
+fn consider(board: &Board, search: &mut StepSearch<'_>, body: &Body, tip: usize, best: &mut Best<Rank>) {
     let tip_digits = board.candidates(tip);
-    let tied: Mask = tip_digits.into_iter().filter(|&digit| body.watchers[digit].contains(tip)).collect();
-    let mut removals = if tied.has_several() { body.watchers } else { Marks::default() };
+    let tied: Mask = tip_digits.into_iter().filter(|&digit| body.peer_places[digit].contains(tip)).collect();
+    let mut removals = if tied.has_several() { body.peer_places } else { Marks::default() };
     for digit in tip_digits.into_iter().filter(|&digit| !tied.without(digit).is_empty()) {
-        removals[digit] = body.watchers[digit] & peers(tip);
+        removals[digit] = body.peer_places[digit] & peers(tip);
     }
     let removed = Mask::select(&removals, |cells| !cells.is_empty());
     if removed.is_empty() {

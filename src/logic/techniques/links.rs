@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Best, Finding, Search};
+use super::{Best, Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::Board;
 use crate::logic::geometry::{Kind, Unit, common_peers};
@@ -16,17 +16,19 @@ use crate::logic::step::{self, Candidate, Pattern};
 /// The positions of each row of a box, which are also those that a line has in each of its boxes.
 const THIRDS: [Mask; 3] = [Mask(0o007), Mask(0o070), Mask(0o700)];
 const BOX_COLUMNS: [Mask; 3] = [Mask(0o111), Mask(0o222), Mask(0o444)];
+/// One in each line and two in each box, in both directions.
+const MOST_LINKS: usize = 2 * (18 + 2 * 9);
 
 #[derive(Clone, Copy, Debug)]
 struct End {
     cells: Cells,
     /// The cells that see the whole end.
-    watchers: Cells,
+    peers: Cells,
 }
 
 /// A link, read from its first end to its second.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+struct Link {
     unit: Unit,
     ends: [End; 2],
     grouped: bool,
@@ -38,7 +40,7 @@ impl Link {
     }
 
     fn leads_to(&self, next: &Self) -> bool {
-        (next.ends[0].cells - self.ends[1].watchers).is_empty() && !self.cells().meets(next.cells())
+        (next.ends[0].cells - self.ends[1].peers).is_empty() && !self.cells().meets(next.cells())
     }
 
     /// The unit through which this link leads to `next`: a line for choice.
@@ -50,9 +52,9 @@ impl Link {
 /// Lower is better: the rating, removals, grouped links, kinds of unit, digit and units.
 type Rank = (u8, Reverse<usize>, usize, [u8; 3], usize, [usize; 3]);
 
-pub(super) fn two(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn two(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let mut best = Best::new();
-    let mut links = std::mem::take(&mut search.workspace.links);
+    let mut links = Vec::with_capacity(MOST_LINKS);
     for digit in search.promising_digits(board) {
         collect_links(board, digit, false, &mut links);
         for (index, first) in links.iter().enumerate() {
@@ -61,13 +63,12 @@ pub(super) fn two(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
             }
         }
     }
-    search.workspace.links = links;
     best.take()
 }
 
-pub(super) fn three(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn three(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let mut best = Best::new();
-    let mut links = std::mem::take(&mut search.workspace.links);
+    let mut links = Vec::with_capacity(MOST_LINKS);
     for digit in search.promising_digits(board) {
         collect_links(board, digit, true, &mut links);
         for (index, first) in links.iter().enumerate() {
@@ -80,7 +81,6 @@ pub(super) fn three(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
             }
         }
     }
-    search.workspace.links = links;
     best.take()
 }
 
@@ -94,7 +94,7 @@ fn collect_links(board: &Board, digit: usize, for_three: bool, links: &mut Vec<L
         for positions in readings.into_iter().flatten() {
             let [a, b] = positions.map(|positions| {
                 let cells = unit.cells_at(positions);
-                End { cells, watchers: common_peers(cells) }
+                End { cells, peers: common_peers(cells) }
             });
             links.extend([[a, b], [b, a]].map(|ends| Link { unit, ends, grouped: spots.len() > 2 }));
         }
@@ -139,9 +139,15 @@ fn split_box(spots: Mask, for_three: bool) -> [Option<[Mask; 2]>; 2] {
     }
 }
 
-fn consider(board: &Board, search: &mut Search<'_>, digit: usize, chain: &[&Link], best: &mut Best<Rank>) {
+fn consider(
+    board: &Board,
+    search: &mut StepSearch<'_>,
+    digit: usize,
+    chain: &[&Link],
+    best: &mut Best<Rank>,
+) {
     let (start, finish) = (chain[0].ends[0], chain[chain.len() - 1].ends[1]);
-    let mut targets = board.places(digit) & start.watchers & finish.watchers;
+    let mut targets = board.places(digit) & start.peers & finish.peers;
     if targets.is_empty() {
         return;
     }

@@ -1,11 +1,11 @@
 //! Singles: a unit with one empty cell, a digit with one place in a unit, a cell with one candidate.
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::board::{Board, Position};
+use crate::logic::counts::{CellCounts, alone_in_box, alone_in_unit};
 use crate::logic::geometry::{Kind, Unit};
 use crate::logic::sets::{Cells, Mask};
 use crate::logic::step::Pattern;
-use crate::logic::tally::{Tally, alone_in_box, alone_in_unit};
 use crate::logic::{Difficulty, Rating};
 
 const LAST_CELL: Difficulty = Difficulty::new(10, "last empty cell");
@@ -13,10 +13,10 @@ const HIDDEN_IN_BOX: Difficulty = Difficulty::new(12, "hidden single");
 const HIDDEN_IN_LINE: Difficulty = Difficulty::new(15, "hidden single");
 const NAKED: Difficulty = Difficulty::new(23, "naked single");
 
-/// The rungs at the foot of the ladder that [`fill`] stands in for.
-pub(in crate::logic) const RUNGS: usize = 2;
+/// How many of the first techniques [`fill`] does the work of.
+pub(in crate::logic) const FILL_REPLACES: usize = 2;
 
-pub(super) fn last_cell(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn last_cell(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     Unit::all().find_map(|unit| {
         let cell = (board.empty() & unit.area()).only()?;
         let digit = board.candidates(cell).only()?;
@@ -25,7 +25,7 @@ pub(super) fn last_cell(board: &Board, search: &mut Search<'_>) -> Option<Findin
     })
 }
 
-pub(super) fn hidden(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn hidden(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     Unit::all().find_map(|unit| {
         let digit = Mask::select(board.spots(unit), |spots| spots.len() == 1).first()?;
         let cell = (board.places(digit) & unit.area()).first()?;
@@ -41,8 +41,8 @@ pub(super) fn hidden(board: &Board, search: &mut Search<'_>) -> Option<Finding> 
     })
 }
 
-pub(super) fn naked(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
-    let cell = Cells(Tally::across(board.marks()).exactly_one()).first()?;
+pub(super) fn naked(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
+    let cell = Cells(CellCounts::across(board.marks()).exactly_one()).first()?;
     search.explain(|| ("the only candidate left in the cell".to_owned(), pattern(board, cell)));
     Some(Finding::placing(NAKED, cell, board.candidates(cell).first()?))
 }
@@ -78,7 +78,7 @@ pub(in crate::logic) fn fill(position: &mut Position, hardest: &mut Difficulty, 
         if hardest.rating < NAKED.rating {
             return filled;
         }
-        match sweep(position, Cells(Tally::across(&position.places).exactly_one())) {
+        match sweep(position, Cells(CellCounts::across(&position.places).exactly_one())) {
             0 => return filled,
             naked_singles => filled += naked_singles,
         }

@@ -1,7 +1,7 @@
 //! Pairs, triplets and quads: in one unit, so many cells that hold only so many digits (naked), or so
 //! many digits that fit only so many cells (hidden).
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::Board;
 use crate::logic::geometry::Unit;
@@ -22,7 +22,7 @@ const HIDDEN: [Difficulty; 3] = [
 const DIRECT: [Difficulty; 2] =
     [Difficulty::new(20, "direct hidden pair"), Difficulty::new(25, "direct hidden triplet")];
 
-pub(super) fn naked<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn naked<const SIZE: usize>(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     // With fewer open cells, the rest of the unit is a smaller hidden subset.
     search.changes.units().filter(|&unit| board.open_cells(unit) >= 2 * SIZE).find_map(|unit| {
         find_tight_group::<SIZE, _>(&board.candidates_in(unit), |positions, digits| {
@@ -37,7 +37,7 @@ pub(super) fn naked<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -
     })
 }
 
-pub(super) fn hidden<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn hidden<const SIZE: usize>(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     search.changes.units().filter(|&unit| board.open_cells(unit) > 2 * SIZE).find_map(|unit| {
         find_tight_group::<SIZE, _>(board.spots(unit), |digits, positions| {
             let cells = unit.cells_at(positions);
@@ -49,7 +49,10 @@ pub(super) fn hidden<const SIZE: usize>(board: &Board, search: &mut Search<'_>) 
 }
 
 /// A hidden subset that leaves another digit one place in the same unit. Only the placement is kept.
-pub(super) fn direct_hidden<const SIZE: usize>(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn direct_hidden<const SIZE: usize>(
+    board: &Board,
+    search: &mut StepSearch<'_>,
+) -> Option<Finding> {
     search.changes.units().filter(|&unit| board.open_cells(unit) > SIZE).find_map(|unit| {
         let spots = board.spots(unit);
         find_tight_group::<SIZE, _>(spots, |digits, positions| {

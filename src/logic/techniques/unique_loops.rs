@@ -4,13 +4,13 @@
 //! touches. If it held those digits alone they could be swapped all round, giving a second solution.
 //! So one of its *roof* cells, those with further candidates, holds one of these *extras*.
 
-use super::{Best, Finding, Search};
+use super::{Best, Finding, StepSearch};
 use crate::logic::board::{Board, Marks};
+use crate::logic::counts::alone_in_unit;
 use crate::logic::geometry::{Kind, Unit, common_peers, peers};
 use crate::logic::groups::find_group;
 use crate::logic::sets::{Cells, Mask};
 use crate::logic::step::Pattern;
-use crate::logic::tally::alone_in_unit;
 use crate::logic::{Difficulty, Progress};
 
 const RECTANGLES: [&str; 4] = [
@@ -34,9 +34,9 @@ struct Path {
     extras: Mask,
 }
 
-struct Hunt<'a, 'b> {
+struct LoopSearch<'a, 'b> {
     board: &'a Board,
-    search: &'a mut Search<'b>,
+    search: &'a mut StepSearch<'b>,
     start: usize,
     pair: Mask,
     /// The cells that a loop may pass through.
@@ -49,10 +49,11 @@ struct Hunt<'a, 'b> {
     best: Best<(u8, usize)>,
 }
 
-pub(super) fn find(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn find(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let (pairs, triples) = board.pairs_and_triples();
     let (start, pair, open) = (0, Mask::NONE, Cells::NONE);
-    let mut hunt = Hunt { board, search, start, pair, open, pairs, triples, visits: 0, best: Best::new() };
+    let mut loops =
+        LoopSearch { board, search, start, pair, open, pairs, triples, visits: 0, best: Best::new() };
     for start in pairs {
         let pair = board.candidates(start);
         let both = pair.into_iter().fold(Cells::ALL, |cells, digit| cells & board.places(digit));
@@ -65,16 +66,16 @@ pub(super) fn find(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
         if open.len() < 4 {
             continue;
         }
-        (hunt.start, hunt.pair, hunt.open) = (start, pair, with_partners(open));
-        if hunt.open.contains(start) {
+        (loops.start, loops.pair, loops.open) = (start, pair, with_partners(open));
+        if loops.open.contains(start) {
             let (cells, shaded) = (Cells::of(start), [peers(start) | Cells::of(start), Cells::NONE]);
-            hunt.extend(
+            loops.extend(
                 &Path { last: start, length: 1, cells, shaded, roof: Cells::NONE, extras: Mask::NONE },
                 None,
             );
         }
     }
-    hunt.best.take()
+    loops.best.take()
 }
 
 /// In tenths, for the smallest loop of at least so many cells.
@@ -98,7 +99,7 @@ fn with_partners(mut cells: Cells) -> Cells {
     }
 }
 
-impl Hunt<'_, '_> {
+impl LoopSearch<'_, '_> {
     fn extend(&mut self, path: &Path, arrived_by: Option<Kind>) {
         self.visits += 1;
         if self.search.stopped

@@ -1,25 +1,25 @@
 //! XY- and XYZ-wings: whichever digit a pivot cell takes, it or one of two pincers that it sees is z.
 
-use super::{Finding, Search};
+use super::{Finding, StepSearch};
 use crate::logic::Difficulty;
 use crate::logic::board::Board;
 use crate::logic::geometry::{common_peers, peers};
 use crate::logic::sets::{Cells, Mask, cell_name, listed};
 use crate::logic::step::Pattern;
 
-pub(super) fn xy(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn xy(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let (pairs, _) = board.pairs_and_triples();
     find(board, search, Difficulty::new(42, "XY-wing"), pairs, pairs)
 }
 
-pub(super) fn xyz(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(super) fn xyz(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let (pairs, triples) = board.pairs_and_triples();
     find(board, search, Difficulty::new(44, "XYZ-wing"), triples, pairs)
 }
 
 fn find(
     board: &Board,
-    search: &mut Search<'_>,
+    search: &mut StepSearch<'_>,
     kind: Difficulty,
     pivots: Cells,
     pairs: Cells,

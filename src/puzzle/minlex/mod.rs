@@ -38,18 +38,18 @@ pub(crate) fn minlex(puzzle: Puzzle<'_>) -> Result<Grid, NoMinlex> {
         return Err(NoMinlex::PencilMarks);
     }
     let cells = match puzzle.shape().side() {
-        4 => Search::<4, 2>::run(puzzle.cells(), u64::MAX),
-        6 => Search::<6, 3>::run(puzzle.cells(), u64::MAX),
-        9 => Search::<9, 3>::run(puzzle.cells(), u64::MAX),
-        12 => Search::<12, 4>::run(puzzle.cells(), LARGE_GRID_EFFORT),
-        16 => Search::<16, 4>::run(puzzle.cells(), LARGE_GRID_EFFORT),
-        _ => Search::<25, 5>::run(puzzle.cells(), LARGE_GRID_EFFORT),
+        4 => MinlexSearch::<4, 2>::run(puzzle.cells(), u64::MAX),
+        6 => MinlexSearch::<6, 3>::run(puzzle.cells(), u64::MAX),
+        9 => MinlexSearch::<9, 3>::run(puzzle.cells(), u64::MAX),
+        12 => MinlexSearch::<12, 4>::run(puzzle.cells(), LARGE_GRID_EFFORT),
+        16 => MinlexSearch::<16, 4>::run(puzzle.cells(), LARGE_GRID_EFFORT),
+        _ => MinlexSearch::<25, 5>::run(puzzle.cells(), LARGE_GRID_EFFORT),
     }?;
     Ok(Grid::from_cells(cells).expect("a symmetry keeps the shape and the range of digits"))
 }
 
 /// The search on a grid of `SIDE` rows whose stacks are `WIDTH` columns wide.
-struct Search<const SIDE: usize, const WIDTH: usize> {
+struct MinlexSearch<const SIDE: usize, const WIDTH: usize> {
     /// The puzzle and its transpose.
     sources: [[[u8; SIDE]; SIDE]; 2],
     best: [[u8; SIDE]; SIDE],
@@ -62,7 +62,7 @@ struct Search<const SIDE: usize, const WIDTH: usize> {
     effort_left: u64,
 }
 
-impl<const SIDE: usize, const WIDTH: usize> Search<SIDE, WIDTH> {
+impl<const SIDE: usize, const WIDTH: usize> MinlexSearch<SIDE, WIDTH> {
     /// The rows in a band, which is also the number of stacks.
     const HEIGHT: usize = SIDE / WIDTH;
 

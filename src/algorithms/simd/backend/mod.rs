@@ -7,6 +7,7 @@
 
 #![allow(unsafe_code, reason = "vector intrinsics")]
 
+mod kernel;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 pub(super) mod portable;
@@ -15,20 +16,7 @@ mod register;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::search::Work;
-
-/// The search, compiled for one back end, with its scratch memory.
-pub(super) trait Kernel: Send {
-    fn run(&mut self, work: Work<'_>);
-}
-
-/// A back end that this build contains.
-pub(super) struct Backend {
-    pub(super) name: &'static str,
-    pub(super) is_available: fn() -> bool,
-    /// Panics unless the back end is available.
-    pub(super) kernel: fn() -> Box<dyn Kernel>,
-}
+pub(super) use kernel::{Backend, Kernel};
 
 const BUILT: &[Backend] = &[
     #[cfg(target_arch = "x86_64")]

@@ -2,9 +2,9 @@
 
 use std::arch::aarch64::*;
 
+use super::kernel::{Backend, Kernel};
 use super::register::{Zip, bit_operators, lane_access, transpose, vector};
-use super::{Backend, Kernel};
-use crate::algorithms::simd::search::{Search, Work};
+use crate::algorithms::simd::search::{LaneSearch, Work};
 use crate::algorithms::simd::slot::{ALL, CANDIDATES_OF_GIVEN, CELLS, Digits, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
 
@@ -16,15 +16,15 @@ fn is_available() -> bool {
 
 fn kernel() -> Box<dyn Kernel> {
     assert!(is_available());
-    Box::new(NeonKernel(Search::new()))
+    Box::new(NeonKernel(LaneSearch::new()))
 }
 
-struct NeonKernel(Search<Neon, 8>);
+struct NeonKernel(LaneSearch<Neon, 8>);
 
 impl Kernel for NeonKernel {
     fn run(&mut self, work: Work<'_>) {
         #[target_feature(enable = "neon")]
-        fn run(search: &mut Search<Neon, 8>, work: Work<'_>) {
+        fn run(search: &mut LaneSearch<Neon, 8>, work: Work<'_>) {
             search.run(work);
         }
         // SAFETY: `kernel` checked this feature before it built `self`.

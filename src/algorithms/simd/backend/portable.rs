@@ -2,17 +2,20 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Backend, Kernel};
-use crate::algorithms::simd::search::{Search, Work};
+use super::kernel::{Backend, Kernel};
+use crate::algorithms::simd::search::{LaneSearch, Work};
 use crate::algorithms::simd::slot::{CELLS, Digits};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
 
-pub(super) const BACKEND: Backend =
-    Backend { name: "portable", is_available: || true, kernel: || Box::new(PortableKernel(Search::new())) };
+pub(super) const BACKEND: Backend = Backend {
+    name: "portable",
+    is_available: || true,
+    kernel: || Box::new(PortableKernel(LaneSearch::new())),
+};
 
 const LANES: usize = 8;
 
-struct PortableKernel(Search<Portable, LANES>);
+struct PortableKernel(LaneSearch<Portable, LANES>);
 
 impl Kernel for PortableKernel {
     fn run(&mut self, work: Work<'_>) {
@@ -34,32 +37,20 @@ impl Portable {
     }
 }
 
-impl BitAnd for Portable {
-    type Output = Self;
+macro_rules! lane_by_lane {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Portable {
+            type Output = Self;
 
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        self.with(other, Digits::bitand)
-    }
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.with(other, Digits::$method)
+            }
+        }
+    )*};
 }
 
-impl BitOr for Portable {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        self.with(other, Digits::bitor)
-    }
-}
-
-impl BitXor for Portable {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        self.with(other, Digits::bitxor)
-    }
-}
+lane_by_lane!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
 impl Word for Portable {
     const LANES: usize = LANES;

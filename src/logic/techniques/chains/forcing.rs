@@ -1,35 +1,15 @@
 //! Nishio, multiple and dynamic forcing chains: proofs by contradiction, and proofs by cases in which
 //! every one of a set of assumptions, one of which must hold, leads to the same statement.
 
-use super::branch::{Branch, Propagator, Rules, UNKNOWN};
+use super::branch::{Branch, Rules, UNKNOWN};
+use super::explanation;
+use super::memory::{ChainMemory, ForcingMemory};
 use super::network::{Group, Network, Node, Statement};
-use super::{length_bonus, proving, story};
+use super::proof::{Cases, length_bonus, proving};
 use crate::logic::board::Board;
 use crate::logic::sets::Mask;
-use crate::logic::techniques::{Best, Finding, Search};
+use crate::logic::techniques::{Best, Finding, StepSearch};
 use crate::logic::{Difficulty, Progress};
-
-/// What a proof assumes.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Cases {
-    /// A candidate on, and the same candidate off.
-    BothWays(Node),
-    /// Each candidate of a group on.
-    Group(Group),
-    /// One statement, which leads to a contradiction.
-    Refuted(Statement),
-}
-
-impl Cases {
-    /// The order among proofs of one size: both ways, cell, unit, contradiction.
-    fn kind(self) -> usize {
-        match self {
-            Self::BothWays(_) => 0,
-            Self::Group(group) => 1 + usize::from(group >= 81),
-            Self::Refuted(_) => 3,
-        }
-    }
-}
 
 struct Level {
     base: u8,
@@ -68,38 +48,28 @@ const DYNAMIC: Level = Level {
     ],
 };
 
-#[derive(Debug, Default)]
-pub(super) struct Memory {
-    propagator: Propagator,
-    /// The branch of each candidate being on, and whether it is that of the current board.
-    on: Vec<(bool, Branch)>,
-    off: Branch,
-    /// For each statement, its sizes in several branches added.
-    totals: Vec<u16>,
-}
-
-struct Hunt<'a> {
+struct ProofSearch<'a> {
     network: &'a Network,
     level: &'a Level,
-    memory: &'a mut Memory,
+    memory: &'a mut ForcingMemory,
     /// Ranked by size, then kind: the rating follows the size.
     best: Best<(u16, usize), (Cases, Statement)>,
 }
 
-pub(in crate::logic::techniques) fn nishio(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(in crate::logic::techniques) fn nishio(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let digits = search.promising_digits(board);
     digits.first().and_then(|_| find(board, search, &NISHIO, digits))
 }
 
-pub(in crate::logic::techniques) fn multiple(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(in crate::logic::techniques) fn multiple(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     find(board, search, &MULTIPLE, Mask::ALL)
 }
 
-pub(in crate::logic::techniques) fn dynamic(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(in crate::logic::techniques) fn dynamic(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     find(board, search, &DYNAMIC, Mask::ALL)
 }
 
-fn find(board: &Board, search: &mut Search<'_>, level: &Level, digits: Mask) -> Option<Finding> {
+fn find(board: &Board, search: &mut StepSearch<'_>, level: &Level, digits: Mask) -> Option<Finding> {
     let mut chains = std::mem::take(&mut search.workspace.chains);
     let finding = find_with(board, search, level, digits, &mut chains);
     search.workspace.chains = chains;
@@ -108,30 +78,30 @@ fn find(board: &Board, search: &mut Search<'_>, level: &Level, digits: Mask) -> 
 
 fn find_with(
     board: &Board,
-    search: &mut Search<'_>,
+    search: &mut StepSearch<'_>,
     level: &Level,
     digits: Mask,
-    chains: &mut super::Memory,
+    chains: &mut ChainMemory,
 ) -> Option<Finding> {
-    let super::Memory { network, forcing: memory, .. } = chains;
+    let ChainMemory { network, forcing: memory, .. } = chains;
     network.update(board);
     memory.propagator.prepare(network);
     if memory.on.len() < network.len() {
         memory.on.resize_with(network.len(), Default::default);
     }
     memory.on.iter_mut().for_each(|(current, _)| *current = false);
-    let mut hunt = Hunt { network, level, memory, best: Best::new() };
+    let mut proofs = ProofSearch { network, level, memory, best: Best::new() };
     for cell in board.empty() {
         search.report(Progress::Searching).then_some(())?;
-        hunt.visit(cell as Group, digits);
+        proofs.visit(cell as Group, digits);
     }
-    let ((size, kind), (cases, conclusion)) = hunt.best.0?;
-    search.explain(|| story::of_cases(network, &mut memory.propagator, level.rules, cases, conclusion));
+    let ((size, kind), (cases, conclusion)) = proofs.best.0?;
+    search.explain(|| explanation::of_cases(network, &mut memory.propagator, level.rules, cases, conclusion));
     let difficulty = Difficulty::new(level.base + length_bonus(usize::from(size)), level.names[kind]);
     Some(proving(network, conclusion, difficulty))
 }
 
-impl Hunt<'_> {
+impl ProofSearch<'_> {
     /// The size from which a proof of this kind cannot be the best.
     fn bound(&self, kind: usize) -> u16 {
         self.best.0.map_or(UNKNOWN, |((size, best_kind), _)| size + u16::from(kind < best_kind))
@@ -167,7 +137,7 @@ impl Hunt<'_> {
     fn try_both_ways(&mut self, node: Node, compare: bool) {
         self.derive_on(node);
         let bound = self.bound(0);
-        let Memory { propagator, on, off, totals } = &mut *self.memory;
+        let ForcingMemory { propagator, on, off, totals } = &mut *self.memory;
         propagator.follow(self.network, self.level.rules, Statement::off(node), bound, off);
         let on = &on[usize::from(node)].1;
         for (assumption, branch) in [(Statement::on(node), on), (Statement::off(node), off)] {
@@ -186,7 +156,7 @@ impl Hunt<'_> {
     fn try_group(&mut self, group: Group) {
         let members = self.network.members(group);
         members.iter().for_each(|&node| self.derive_on(node));
-        let Memory { on, totals, .. } = &mut *self.memory;
+        let ForcingMemory { on, totals, .. } = &mut *self.memory;
         totals.clone_from(&on[usize::from(members[0])].1.sizes);
         members[1..].iter().for_each(|&node| add_sizes(totals, &on[usize::from(node)].1));
         self.offer_common(Cases::Group(group), members[0]);
@@ -194,7 +164,7 @@ impl Hunt<'_> {
 
     /// Offers the statement of least total: on before off, then in the order that `first` derived them.
     fn offer_common(&mut self, cases: Cases, first: Node) {
-        let Memory { on, totals, .. } = &*self.memory;
+        let ForcingMemory { on, totals, .. } = &*self.memory;
         let least = totals.iter().copied().fold(UNKNOWN, u16::min);
         if least < self.bound(cases.kind()) {
             let first = &on[usize::from(first)].1;

@@ -4,15 +4,16 @@
 //! candidates are true or all its off candidates are, so a digit leaves any cell that sees one of each.
 //! A forcing chain leads from a statement to its opposite, which is thereby proved.
 
-use super::hops::{Hop, Hops, Links};
+use super::explanation;
+use super::hops::{Hop, Links};
+use super::memory::{ChainMemory, SimpleMemory};
 use super::network::{Network, Node, Statement};
-use super::reach::Reach;
-use super::{length_bonus, proving, story};
+use super::proof::{length_bonus, proving};
 use crate::logic::Difficulty;
 use crate::logic::board::{Board, Marks};
 use crate::logic::geometry::peers;
 use crate::logic::sets::{Cells, Mask};
-use crate::logic::techniques::{Best, Finding, Search};
+use crate::logic::techniques::{Best, Finding, StepSearch};
 
 const X_CYCLE: Difficulty = Difficulty::new(65, "X-cycle");
 const Y_CYCLE: Difficulty = Difficulty::new(65, "Y-cycle");
@@ -20,34 +21,27 @@ const X_CHAIN: Difficulty = Difficulty::new(66, "X-chain");
 const CYCLE: Difficulty = Difficulty::new(70, "bidirectional cycle");
 const CHAIN: Difficulty = Difficulty::new(70, "forcing chain");
 
-#[derive(Debug, Default)]
-pub(super) struct Memory {
-    hops: Hops,
-    reach: Reach,
-    tree: Tree,
-}
-
-struct Hunt<'a> {
+struct ChainSearch<'a> {
     board: &'a Board,
     network: &'a Network,
-    memory: &'a mut Memory,
+    memory: &'a mut SimpleMemory,
     /// No larger proof is worth looking for.
     largest: usize,
     /// Ranked by rating, then size. With the finding go its statements, in order.
     best: Best<(u8, usize), (Finding, Vec<Statement>)>,
 }
 
-pub(in crate::logic::techniques) fn find(board: &Board, search: &mut Search<'_>) -> Option<Finding> {
+pub(in crate::logic::techniques) fn find(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
     let digits = search.workspace.templates.with_misfits(board, Mask::ALL);
-    let super::Memory { network, simple: memory, .. } = &mut search.workspace.chains;
+    let ChainMemory { network, simple: memory, .. } = &mut search.workspace.chains;
     network.update(board);
-    let mut hunt = Hunt { board, network, memory, largest: usize::MAX, best: Best::new() };
-    hunt.x_pass(digits);
-    hunt.y_pass();
-    hunt.mixed_pass();
-    let (finding, line) = hunt.best.take()?;
-    if let Some(explanation) = &mut search.explanation {
-        *explanation = story::of_line(network, &line);
+    let mut chains = ChainSearch { board, network, memory, largest: usize::MAX, best: Best::new() };
+    chains.x_pass(digits);
+    chains.y_pass();
+    chains.mixed_pass();
+    let (finding, line) = chains.best.take()?;
+    if let Some(wanted) = &mut search.explanation {
+        *wanted = explanation::of_line(network, &line);
     }
     Some(finding)
 }
@@ -56,7 +50,7 @@ fn rank(base: Difficulty, size: usize) -> (u8, usize) {
     (base.rating.tenths() + length_bonus(size), size)
 }
 
-impl Hunt<'_> {
+impl ChainSearch<'_> {
     fn x_pass(&mut self, digits: Mask) {
         self.memory.hops.rebuild(self.network, Links::X, &self.board.marks_of(digits, Cells::ALL));
         for start in self.network.nodes() {
@@ -77,14 +71,14 @@ impl Hunt<'_> {
         if !self.could_win(CYCLE, 4) {
             return;
         }
-        let Memory { hops, reach, .. } = &mut *self.memory;
+        let SimpleMemory { hops, reach, .. } = &mut *self.memory;
         hops.rebuild(self.network, Links::Mixed, self.board.marks());
         // Whatever a cycle removes, a chain with two more statements refutes.
         let worthwhile = |size| self.best.is_beaten_by(&rank(CYCLE, size - 2));
         let Some(shortest) = reach.shortest_chain(self.network, hops, worthwhile) else { return };
         self.largest = shortest;
         for start in self.network.nodes() {
-            let Memory { hops, reach, .. } = &*self.memory;
+            let SimpleMemory { hops, reach, .. } = &*self.memory;
             let from_off = reach.may_be_proved(hops, start);
             if reach.is_refuted(start) || reach.may_cycle(hops, start) {
                 self.assume_on(start, CYCLE, Some((CHAIN, Links::Mixed)));
@@ -104,7 +98,7 @@ impl Hunt<'_> {
         if self.memory.hops.from(start).is_empty() {
             return;
         }
-        self.memory.tree.plant(self.network, &[Hop { via: start, to: start }]);
+        self.memory.tree.restart(self.network, &[Hop { via: start, to: start }]);
         // A cycle or a chain that ends with a link from the current layer has `size` statements.
         let (mut layer, mut size) = (0..1, 2);
         while !layer.is_empty() && self.could_win(cycle, size) {
@@ -127,10 +121,10 @@ impl Hunt<'_> {
         if self.memory.hops.through(start).is_empty() {
             return;
         }
-        self.memory.tree.plant(self.network, self.memory.hops.through(start));
+        self.memory.tree.restart(self.network, self.memory.hops.through(start));
         let (mut layer, mut size) = (0..self.memory.tree.len, 4);
         while !layer.is_empty() && self.could_win(base, size) {
-            let Memory { hops, tree, .. } = &mut *self.memory;
+            let SimpleMemory { hops, tree, .. } = &mut *self.memory;
             if layer.clone().any(|index| tree.expand(hops, index, start)) {
                 let line = tree.line_to(tree.index_of(start).unwrap_or_default());
                 return self.offer_chain(base, line);
@@ -147,7 +141,7 @@ impl Hunt<'_> {
 
     /// Offers each cycle that a hop from visit `index` closes.
     fn close_cycles(&mut self, base: Difficulty, index: usize, start: Node, size: usize) {
-        let Memory { hops, tree, .. } = &*self.memory;
+        let SimpleMemory { hops, tree, .. } = &*self.memory;
         for last in hops.from(tree.visits[index].hop.to).iter().filter(|hop| hop.to == start) {
             let path = || tree.hops_back_from(index).take(size / 2 - 1);
             if path().any(|hop| hop.via == last.via) {
@@ -172,73 +166,5 @@ impl Hunt<'_> {
             }
         }
         std::array::from_fn(|digit| (self.board.places(digit) & seen[0][digit] & seen[1][digit]) - own)
-    }
-}
-
-/// A hop taken, and the index of the visit that it was taken from. A root is taken from itself.
-#[derive(Clone, Copy, Debug, Default)]
-struct Visit {
-    hop: Hop,
-    from: u16,
-}
-
-/// The tree of a breadth-first search, which visits each on statement once.
-#[derive(Debug, Default)]
-struct Tree {
-    /// The first `len` count, and there is always room for one more.
-    visits: Vec<Visit>,
-    len: usize,
-    /// For each candidate, the index of its visit.
-    indexes: Vec<u16>,
-}
-
-impl Tree {
-    const UNSEEN: u16 = u16::MAX;
-
-    fn plant(&mut self, network: &Network, roots: &[Hop]) {
-        self.visits.resize(network.len() + 1, Visit::default());
-        self.indexes.clear();
-        self.indexes.resize(network.len(), Self::UNSEEN);
-        self.len = 0;
-        roots.iter().for_each(|&root| self.visit(root, self.len));
-    }
-
-    /// Written in any case and counted only if new, since a branch here is unpredictable.
-    #[inline]
-    fn visit(&mut self, hop: Hop, from: usize) {
-        let index = &mut self.indexes[usize::from(hop.to)];
-        let is_new = *index == Self::UNSEEN;
-        *index = (*index).min(self.len as u16);
-        self.visits[self.len] = Visit { hop, from: from as u16 };
-        self.len += usize::from(is_new);
-    }
-
-    /// Takes every hop from visit `index`, and says whether one leads to `goal`.
-    #[inline]
-    fn expand(&mut self, hops: &Hops, index: usize, goal: Node) -> bool {
-        hops.from(self.visits[index].hop.to).iter().fold(false, |arrives, &hop| {
-            self.visit(hop, index);
-            arrives | (hop.to == goal)
-        })
-    }
-
-    fn index_of(&self, node: Node) -> Option<usize> {
-        Some(self.indexes[usize::from(node)]).filter(|&index| index != Self::UNSEEN).map(usize::from)
-    }
-
-    /// The hops from visit `index` back to its root, that included.
-    fn hops_back_from(&self, index: usize) -> impl Iterator<Item = Hop> {
-        let origin =
-            |&index: &usize| Some(usize::from(self.visits[index].from)).filter(|&from| from != index);
-        std::iter::successors(Some(index), origin).map(|index| self.visits[index].hop)
-    }
-
-    /// The statements from the root to visit `index`.
-    fn line_to(&self, index: usize) -> Vec<Statement> {
-        let backwards =
-            self.hops_back_from(index).flat_map(|hop| [Statement::on(hop.to), Statement::off(hop.via)]);
-        let mut line: Vec<_> = backwards.collect();
-        line.reverse();
-        line
     }
 }

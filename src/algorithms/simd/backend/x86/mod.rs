@@ -7,8 +7,8 @@ mod word512;
 use word256::Word256;
 use word512::Word512;
 
-use super::{Backend, Kernel};
-use crate::algorithms::simd::search::{Search, Work};
+use super::kernel::{Backend, Kernel};
+use crate::algorithms::simd::search::{LaneSearch, Work};
 use crate::algorithms::simd::word::Word;
 
 /// Most x86-64 processors made since 2013.
@@ -35,19 +35,19 @@ fn has_avx512() -> bool {
         && is_x86_feature_detected!("avx512bitalg")
 }
 
-struct Avx2(Search<Word256<false>, 16>);
+struct Avx2(LaneSearch<Word256<false>, 16>);
 
 impl Avx2 {
     fn boxed() -> Box<dyn Kernel> {
         assert!(has_avx2());
-        Box::new(Self(Search::new()))
+        Box::new(Self(LaneSearch::new()))
     }
 }
 
 impl Kernel for Avx2 {
     fn run(&mut self, work: Work<'_>) {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn run(search: &mut Search<Word256<false>, 16>, work: Work<'_>) {
+        fn run(search: &mut LaneSearch<Word256<false>, 16>, work: Work<'_>) {
             search.run(work);
         }
         // SAFETY: `boxed` checked these features before it built `self`.
@@ -56,14 +56,14 @@ impl Kernel for Avx2 {
 }
 
 struct Avx512 {
-    whole: Search<Word512, 32>,
-    half: Search<Word256<true>, 16>,
+    whole: LaneSearch<Word512, 32>,
+    half: LaneSearch<Word256<true>, 16>,
 }
 
 impl Avx512 {
     fn boxed() -> Box<dyn Kernel> {
         assert!(has_avx512());
-        Box::new(Self { whole: Search::new(), half: Search::new() })
+        Box::new(Self { whole: LaneSearch::new(), half: LaneSearch::new() })
     }
 }
 
@@ -72,7 +72,7 @@ impl Kernel for Avx512 {
         #[target_feature(
             enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt"
         )]
-        fn run<W: Word, const L: usize>(search: &mut Search<W, L>, work: Work<'_>) {
+        fn run<W: Word, const L: usize>(search: &mut LaneSearch<W, L>, work: Work<'_>) {
             search.run(work);
         }
         // Short of a long count, a few puzzles cannot keep 32 lanes busy, and 16 make quicker rounds.

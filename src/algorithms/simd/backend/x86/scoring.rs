@@ -5,14 +5,14 @@
 use std::arch::x86_64::*;
 
 use crate::algorithms::simd::backend::register::vector;
-use crate::algorithms::simd::sketch::Sketch;
+use crate::algorithms::simd::scorer::CellScorer;
 use crate::algorithms::simd::slot::{Bytes, PADDED};
 
-/// What [`Sketch::best_of`] gives for the first 16 choices. There are seldom more.
+/// What [`CellScorer::best_of`] gives for the first 16 choices. There are seldom more.
 #[inline(always)]
-pub(super) fn best_of_first_sixteen(sketch: &Sketch, choices: u128) -> usize {
+pub(super) fn best_of_first_sixteen(scorer: &CellScorer, choices: u128) -> usize {
     let cells = first_sixteen(choices);
-    let scores = score_sixteen(sketch, cells);
+    let scores = score_sixteen(scorer, cells);
     // Beneath each score is its cell, which makes the highest rank name the winner.
     let ranks = vector!(_mm_max_epu16(_mm_unpacklo_epi8(cells, scores), _mm_unpackhi_epi8(cells, scores)));
     let lowest_inverted = vector!(_mm_minpos_epu16(_mm_xor_si128(ranks, _mm_set1_epi8(-1))));
@@ -33,8 +33,8 @@ fn first_sixteen(cells: u128) -> __m128i {
 
 /// The scores of 16 cells. Each quarter of a word holds one far peer of each of them.
 #[inline(always)]
-fn score_sixteen(sketch: &Sketch, cells: __m128i) -> __m128i {
-    let (digits, weights) = (load_bytes(&sketch.digits), load_bytes(&sketch.weights));
+fn score_sixteen(scorer: &CellScorer, cells: __m128i) -> __m128i {
+    let (digits, weights) = (load_bytes(&scorer.digits), load_bytes(&scorer.weights));
     let cells = vector!(_mm512_broadcast_i32x4(cells));
     let own_digits = look_up(digits, cells);
     let (rows, columns) = (look_up(load_bytes(&ROWS), cells), look_up(load_bytes(&COLUMNS), cells));

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::scoring;
 use crate::algorithms::simd::backend::register::{Zip, bit_operators, lane_access, transpose, vector};
-use crate::algorithms::simd::sketch::Sketch;
+use crate::algorithms::simd::scorer::CellScorer;
 use crate::algorithms::simd::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
 
@@ -103,8 +103,8 @@ impl<const AVX512: bool> Word for Word256<AVX512> {
     }
 
     #[inline(always)]
-    fn best_choice(sketch: &Sketch, choices: u128) -> usize {
-        if AVX512 { scoring::best_of_first_sixteen(sketch, choices) } else { sketch.best_of(choices) }
+    fn best_choice(scorer: &CellScorer, choices: u128) -> usize {
+        if AVX512 { scoring::best_of_first_sixteen(scorer, choices) } else { scorer.best_of(choices) }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use super::scoring;
 use super::word256::{positions, rotation_of_threes};
 use crate::algorithms::simd::backend::register::{Zip, bit_operators, lane_access, transpose, vector};
-use crate::algorithms::simd::sketch::Sketch;
+use crate::algorithms::simd::scorer::CellScorer;
 use crate::algorithms::simd::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
 
@@ -110,8 +110,8 @@ impl Word for Word512 {
     }
 
     #[inline(always)]
-    fn best_choice(sketch: &Sketch, choices: u128) -> usize {
-        scoring::best_of_first_sixteen(sketch, choices)
+    fn best_choice(scorer: &CellScorer, choices: u128) -> usize {
+        scoring::best_of_first_sixteen(scorer, choices)
     }
 
     #[inline(always)]

@@ -2,19 +2,19 @@
 
 use super::rules::{BoxCells, Narrowed, Triads, hidden_singles, restricted};
 use super::slot::CELLS;
-use super::sweep::{Findings, Status, Summary, first_cell};
+use super::sweep::{BoxSummary, Findings, Status, first_cell};
 use super::word::Word;
 
 /// Grids side by side: a word for each cell, a lane for each grid.
-pub(super) struct Board<W> {
+pub(super) struct WideBoard<W> {
     pub(super) cells: [W; CELLS],
     /// By diagonal, then band.
-    boxes: [[Summary<W>; 3]; 3],
+    boxes: [[BoxSummary<W>; 3]; 3],
 }
 
-impl<W: Word> Board<W> {
+impl<W: Word> WideBoard<W> {
     pub(super) fn new() -> Self {
-        Self { cells: [W::ZERO; CELLS], boxes: [[Summary::EMPTY; 3]; 3] }
+        Self { cells: [W::ZERO; CELLS], boxes: [[BoxSummary::EMPTY; 3]; 3] }
     }
 
     /// Brings the triads up to date after the cells have been replaced.

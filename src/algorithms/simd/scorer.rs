@@ -2,9 +2,9 @@
 
 use super::slot::{Bytes, FAR_PEERS, PADDED};
 
-/// A byte a cell.
+/// The candidates and the weight of each cell, a byte each, so that many are scored at once.
 #[derive(Clone, Copy)]
-pub(super) struct Sketch {
+pub(super) struct CellScorer {
     /// The candidates, with 9 counted as 1 to make them fit.
     pub(super) digits: Bytes,
     pub(super) weights: Bytes,
@@ -12,7 +12,7 @@ pub(super) struct Sketch {
     pub(super) choices: u128,
 }
 
-impl Sketch {
+impl CellScorer {
     pub(super) const BLANK: Self =
         Self { digits: Bytes([0; PADDED]), weights: Bytes([0; PADDED]), choices: 0 };
 

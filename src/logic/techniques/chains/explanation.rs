@@ -1,31 +1,31 @@
 //! Chains told in words, and their links for drawing.
 
 use super::branch::{Branch, Propagator, Rules, UNKNOWN};
-use super::forcing::Cases;
 use super::network::{Network, Statement};
+use super::proof::Cases;
 use crate::logic::sets::{cell_name, listed};
 use crate::logic::step::{Link, Pattern};
 
-struct Story<'a> {
+struct Explanation<'a> {
     network: &'a Network,
     pattern: Pattern,
 }
 
 /// The explanation of a cycle or a simple chain, from its statements in order.
 pub(super) fn of_line(network: &Network, line: &[Statement]) -> (String, Pattern) {
-    let mut story = Story { network, pattern: Pattern::default() };
-    line.windows(2).for_each(|pair| story.draw(pair[0], pair[1]));
+    let mut explanation = Explanation { network, pattern: Pattern::default() };
+    line.windows(2).for_each(|pair| explanation.draw(pair[0], pair[1]));
     let (first, last) = (line[0], line[line.len() - 1]);
     let reason = if first == last {
         format!(
             "{}, which closes a loop; either all that holds or all of it is reversed, \
              and each candidate removed is ruled out both ways",
-            story.tell(first, &line[1..line.len() - 1])
+            explanation.tell(first, &line[1..line.len() - 1])
         )
     } else {
-        format!("{}, a contradiction", story.tell(first, &line[1..]))
+        format!("{}, a contradiction", explanation.tell(first, &line[1..]))
     };
-    (reason, story.finish())
+    (reason, explanation.finish())
 }
 
 /// The explanation of a proof by contradiction or by cases.
@@ -36,17 +36,17 @@ pub(super) fn of_cases(
     cases: Cases,
     conclusion: Statement,
 ) -> (String, Pattern) {
-    let mut story = Story { network, pattern: Pattern::default() };
+    let mut explanation = Explanation { network, pattern: Pattern::default() };
     let (opening, assumptions) = match cases {
         Cases::Refuted(assumption) => {
-            let reason = story.refute(propagator, rules, assumption);
-            return (reason, story.finish());
+            let reason = explanation.refute(propagator, rules, assumption);
+            return (reason, explanation.finish());
         }
         Cases::BothWays(node) => ("either case".to_owned(), vec![Statement::on(node), Statement::off(node)]),
         Cases::Group(group) => {
             let members = network.members(group);
             let candidate = network.candidate(members[0]);
-            story.pattern.units.extend(Network::unit_of(group));
+            explanation.pattern.units.extend(Network::unit_of(group));
             let opening = match Network::unit_of(group) {
                 Some(unit) => format!("every place for {} in {unit}", candidate.digit),
                 None => format!("every candidate of {}", cell_name(candidate.cell)),
@@ -57,15 +57,15 @@ pub(super) fn of_cases(
     let mut branch = Branch::default();
     let mut tell_case = |assumption| {
         propagator.follow(network, rules, assumption, UNKNOWN, &mut branch);
-        let mut steps = story.trace(propagator, &branch, &[conclusion]);
+        let mut steps = explanation.trace(propagator, &branch, &[conclusion]);
         steps.push(conclusion);
-        story.tell(assumption, &steps)
+        explanation.tell(assumption, &steps)
     };
     let told: Vec<_> = assumptions.into_iter().map(&mut tell_case).collect();
-    (format!("{opening} leads to this: {}", told.join("; ")), story.finish())
+    (format!("{opening} leads to this: {}", told.join("; ")), explanation.finish())
 }
 
-impl Story<'_> {
+impl Explanation<'_> {
     fn refute(&mut self, propagator: &mut Propagator, rules: Rules, assumption: Statement) -> String {
         let mut branch = Branch::default();
         propagator.follow(self.network, rules, assumption, UNKNOWN, &mut branch);

@@ -38,9 +38,9 @@ impl Blank {
 }
 
 /// The digits that each unit has yet to place. Any byte can index it, which spares bounds checks.
-pub(crate) struct Missing([Digits; 256]);
+pub(crate) struct MissingDigits([Digits; 256]);
 
-impl Missing {
+impl MissingDigits {
     /// An empty grid.
     #[inline]
     pub(crate) fn everything(side: usize) -> Self {

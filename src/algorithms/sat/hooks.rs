@@ -7,18 +7,18 @@ use batsat::{Callbacks, Lit, Solver, SolverInterface, Theory, TheoryArg, lbool};
 use crate::solver::{Meter, Stop};
 
 /// batsat asks this whether to stop each time that propagation comes to rest.
-pub(super) struct Brake<'a>(pub(super) &'a Cell<bool>);
+pub(super) struct StopFlag<'a>(pub(super) &'a Cell<bool>);
 
-impl Callbacks for Brake<'_> {
+impl Callbacks for StopFlag<'_> {
     fn stop(&self) -> bool {
         self.0.get()
     }
 }
 
 /// A "theory" that adds no constraint: that is the only hook which batsat calls at each decision.
-pub(super) struct Watch<'a, 'limits> {
+pub(super) struct DecisionHook<'a, 'limits> {
     pub(super) meter: &'a mut Meter<'limits>,
-    brake: &'a Cell<bool>,
+    stop_flag: &'a Cell<bool>,
     stopped: Option<Stop>,
     /// Whether to stop once the first assumption has been propagated.
     probing: bool,
@@ -31,11 +31,11 @@ pub(super) struct Watch<'a, 'limits> {
     decisions: Vec<Lit>,
 }
 
-impl<'a, 'limits> Watch<'a, 'limits> {
-    pub(super) fn new(meter: &'a mut Meter<'limits>, brake: &'a Cell<bool>) -> Self {
+impl<'a, 'limits> DecisionHook<'a, 'limits> {
+    pub(super) fn new(meter: &'a mut Meter<'limits>, stop_flag: &'a Cell<bool>) -> Self {
         Self {
             meter,
-            brake,
+            stop_flag,
             stopped: None,
             probing: false,
             assumptions: 0,
@@ -46,7 +46,7 @@ impl<'a, 'limits> Watch<'a, 'limits> {
     }
 
     /// Assumes a literal and propagates it, and no more.
-    pub(super) fn probe(&mut self, solver: &mut Solver<Brake<'_>>, literal: Lit) -> Result<(), Stop> {
+    pub(super) fn probe(&mut self, solver: &mut Solver<StopFlag<'_>>, literal: Lit) -> Result<(), Stop> {
         self.probing = true;
         self.run(solver, &[literal]).map(drop)
     }
@@ -54,7 +54,7 @@ impl<'a, 'limits> Watch<'a, 'limits> {
     /// Searches for a model in which all of `branch` holds, and appends the decisions that led there.
     pub(super) fn search(
         &mut self,
-        solver: &mut Solver<Brake<'_>>,
+        solver: &mut Solver<StopFlag<'_>>,
         branch: &mut Vec<Lit>,
     ) -> Result<bool, Stop> {
         self.probing = false;
@@ -63,15 +63,15 @@ impl<'a, 'limits> Watch<'a, 'limits> {
         Ok(found)
     }
 
-    fn run(&mut self, solver: &mut Solver<Brake<'_>>, assumptions: &[Lit]) -> Result<bool, Stop> {
+    fn run(&mut self, solver: &mut Solver<StopFlag<'_>>, assumptions: &[Lit]) -> Result<bool, Stop> {
         self.assumptions = assumptions.len();
-        self.brake.set(false);
+        self.stop_flag.set(false);
         let verdict = solver.solve_limited_th(self, assumptions);
         self.stopped.map_or(Ok(verdict == lbool::TRUE), Err)
     }
 }
 
-impl Theory for Watch<'_, '_> {
+impl Theory for DecisionHook<'_, '_> {
     /// Called before each new level.
     fn partial_check(&mut self, state: &mut TheoryArg<'_>) {
         self.trail_length = state.model().len();
@@ -85,7 +85,7 @@ impl Theory for Watch<'_, '_> {
                 self.meter.check_clock().and_then(|()| if is_decision { self.meter.tick() } else { Ok(()) });
             self.stopped = allowed.err();
         }
-        self.brake.set(self.probing || self.stopped.is_some());
+        self.stop_flag.set(self.probing || self.stopped.is_some());
     }
 
     fn pop_levels(&mut self, levels: usize) {

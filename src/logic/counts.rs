@@ -21,12 +21,12 @@ pub(super) const fn repeat(bits: u128, step: u32) -> u128 {
 
 /// For each cell, a count that stops at two.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct CellCounts {
     pub(super) some: u128,
     pub(super) several: u128,
 }
 
-impl Tally {
+impl CellCounts {
     #[inline]
     pub(super) fn of(cells: Cells) -> Self {
         Self { some: cells.0, several: 0 }
@@ -58,14 +58,14 @@ impl Tally {
 /// The members of `cells` that are alone in their box.
 #[inline]
 pub(super) fn alone_in_box(cells: Cells) -> Cells {
-    let corners = Tally::of(cells).gather(1).gather(9).exactly_one() & BOX_CORNERS;
+    let corners = CellCounts::of(cells).gather(1).gather(9).exactly_one() & BOX_CORNERS;
     cells & Cells(repeat(repeat(corners, 1), 9))
 }
 
 /// The members of `cells` that are alone in their box, row or column.
 #[inline]
 pub(super) fn alone_in_unit(cells: Cells) -> Cells {
-    let rows = Tally::of(cells).gather(1).gather(3).exactly_one() & LEFT_EDGE;
-    let columns = Tally::of(cells).gather(27).gather(9).exactly_one() & TOP_EDGE;
+    let rows = CellCounts::of(cells).gather(1).gather(3).exactly_one() & LEFT_EDGE;
+    let columns = CellCounts::of(cells).gather(27).gather(9).exactly_one() & TOP_EDGE;
     alone_in_box(cells) | cells & Cells(((rows << 9) - rows) | (columns * LEFT_EDGE))
 }

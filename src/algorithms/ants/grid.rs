@@ -16,7 +16,7 @@ type Placement = (usize, usize);
 ///
 /// The first constraints are the cells, whose options are digits. Then come the digits of each row,
 /// column and box, whose options are positions in that unit.
-pub(super) struct Rules {
+pub(super) struct Constraints {
     /// For each cell's three units: the unit's first constraint, and the cell's position in it.
     units_of: Vec<[(u16, u8); 3]>,
     /// The cell at each position of each unit, spaced as the constraints are.
@@ -27,14 +27,14 @@ pub(super) struct Rules {
 
 /// A partly filled grid.
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct AntGrid {
     cells: Vec<u8>,
     blanks: usize,
     /// A bit for each option of each constraint; none once the constraint is met.
     options: Vec<u32>,
 }
 
-impl Board {
+impl AntGrid {
     pub(super) fn cells(&self) -> &[u8] {
         &self.cells
     }
@@ -57,7 +57,7 @@ impl Board {
     }
 }
 
-impl Rules {
+impl Constraints {
     pub(super) fn new(shape: Shape) -> Self {
         let mut cells_of = vec![[0; PER_UNIT]; shape.units().len()];
         let mut units_of = vec![[(0, 0); 3]; shape.cells()];
@@ -73,42 +73,41 @@ impl Rules {
     }
 
     /// The givens of a puzzle, which must not conflict, and all the singles that follow.
-    pub(super) fn start(&mut self, puzzle: Puzzle<'_>) -> Board {
+    pub(super) fn start(&mut self, puzzle: Puzzle<'_>) -> AntGrid {
         let cells = puzzle.cells();
         let options = vec![0; cells.len() + self.cells_of.len() * PER_UNIT];
-        let mut board = Board { cells: vec![0; cells.len()], blanks: cells.len(), options };
+        let mut grid = AntGrid { cells: vec![0; cells.len()], blanks: cells.len(), options };
         for (cell, &given) in cells.iter().enumerate() {
             let digits = if given == 0 { Digits::marked(puzzle, cell) } else { Digits::only(given) };
             for (constraint, option) in
                 digits.flat_map(|digit| self.constraints_of((cell, usize::from(digit - 1))))
             {
-                board.options[constraint] |= 1 << option;
+                grid.options[constraint] |= 1 << option;
             }
         }
         // The cells are queued first, so every given is placed before anything that follows from it.
-        board
-            .options
+        grid.options
             .iter()
             .enumerate()
             .for_each(|(constraint, &options)| self.queue_if_single(constraint, options));
-        self.place_singles(&mut board);
-        board
+        self.place_singles(&mut grid);
+        grid
     }
 
     /// Writes a candidate, counted from 0, in its cell, and then all the singles that follow.
-    pub(super) fn choose(&mut self, board: &mut Board, placement: Placement) {
-        self.place(board, placement);
-        self.place_singles(board);
+    pub(super) fn choose(&mut self, grid: &mut AntGrid, placement: Placement) {
+        self.place(grid, placement);
+        self.place_singles(grid);
     }
 
-    fn place_singles(&mut self, board: &mut Board) {
+    fn place_singles(&mut self, grid: &mut AntGrid) {
         let mut next = 0;
         while next < self.queued {
             let constraint = usize::from(self.singles[next]);
             next += 1;
             // Since it was queued, the constraint may have been met or have lost its last option.
-            if board.options[constraint] != 0 {
-                self.place(board, self.placement(constraint, board.options[constraint]));
+            if grid.options[constraint] != 0 {
+                self.place(grid, self.placement(constraint, grid.options[constraint]));
             }
         }
         self.queued = 0;
@@ -116,15 +115,15 @@ impl Rules {
 
     /// Meets the four constraints of a placement, and removes its rivals in them.
     #[inline]
-    fn place(&mut self, board: &mut Board, (cell, digit): Placement) {
-        board.cells[cell] = digit as u8 + 1;
-        board.blanks -= 1;
+    fn place(&mut self, grid: &mut AntGrid, (cell, digit): Placement) {
+        grid.cells[cell] = digit as u8 + 1;
+        grid.blanks -= 1;
         for (met, chosen) in self.constraints_of((cell, digit)) {
-            let mut rivals = std::mem::take(&mut board.options[met]) & !(1 << chosen);
+            let mut rivals = std::mem::take(&mut grid.options[met]) & !(1 << chosen);
             while rivals != 0 {
                 for (constraint, option) in self.constraints_of(self.placement(met, rivals)) {
-                    board.options[constraint] &= !(1 << option);
-                    self.queue_if_single(constraint, board.options[constraint]);
+                    grid.options[constraint] &= !(1 << option);
+                    self.queue_if_single(constraint, grid.options[constraint]);
                 }
                 rivals &= rivals - 1;
             }
@@ -164,26 +163,26 @@ mod tests {
     use crate::base::random::Rng;
 
     #[test]
-    fn a_board_never_breaks_a_rule_and_leaves_blank_only_cells_that_no_digit_fits() {
+    fn a_grid_never_breaks_a_rule_and_leaves_blank_only_cells_that_no_digit_fits() {
         let mut rng = Rng::new(3);
         let mut dead_cells = 0;
         for shape in Shape::ALL {
             let instance = random_instance(shape, 0.3, &mut rng);
-            let mut rules = Rules::new(shape);
-            let mut board = rules.start(instance.puzzle());
+            let mut constraints = Constraints::new(shape);
+            let mut grid = constraints.start(instance.puzzle());
             for cell in 0..shape.cells() {
-                let candidates = board.candidates(cell);
+                let candidates = grid.candidates(cell);
                 if candidates != 0 {
                     assert!(candidates.count_ones() >= 2);
-                    rules.choose(&mut board, (cell, candidates.trailing_zeros() as usize));
+                    constraints.choose(&mut grid, (cell, candidates.trailing_zeros() as usize));
                 }
             }
-            assert!(!Puzzle::new(shape, board.cells()).has_conflict());
-            let blanks: Vec<_> = (0..shape.cells()).filter(|&cell| board.cells()[cell] == 0).collect();
-            assert_eq!(blanks.len(), board.blanks());
+            assert!(!Puzzle::new(shape, grid.cells()).has_conflict());
+            let blanks: Vec<_> = (0..shape.cells()).filter(|&cell| grid.cells()[cell] == 0).collect();
+            assert_eq!(blanks.len(), grid.blanks());
             dead_cells += blanks.len();
             for (cell, digit) in blanks.iter().flat_map(|&cell| (1..=shape.side()).map(move |d| (cell, d))) {
-                let mut cells = board.cells().to_vec();
+                let mut cells = grid.cells().to_vec();
                 cells[cell] = digit as u8;
                 assert!(Puzzle::new(shape, &cells).has_conflict());
             }

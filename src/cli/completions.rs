@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use clap::CommandFactory;
 
 use super::{Command, Exit};
+use crate::base::error::Result;
 
 /// Print the script that completes commands and flags in a shell
 #[derive(clap::Args)]

@@ -13,10 +13,9 @@ use crate::base::limit::Limit;
 use crate::base::text::counted;
 use crate::formats::{Source, pretty};
 use crate::puzzle::{Puzzle, Puzzles};
-use crate::referee::count::{Counter, Solutions};
 use crate::solver::{Goal, Limits, Registry, Task};
-use crate::tools::explain::{self, Story};
 use crate::tools::rate::Unrated;
+use crate::tools::{self, Explanation};
 
 /// Show how a person would solve a puzzle, or how a solver does
 #[derive(clap::Args)]
@@ -55,23 +54,31 @@ impl Args {
         let (location, puzzles) = self.read_puzzle()?;
         let puzzle = puzzles.batch().get(0);
         let (task, limits) = (Task::new(puzzle, Goal::FIRST, self.seed), Limits::new(self.timeout.0, None));
-        let replay = |contestant| explain::replay(&contestant, task, &limits, self.max_steps as usize);
+        let replay = |contestant| {
+            tools::replay(
+                &contestant,
+                task,
+                &limits,
+                self.max_steps as usize,
+                &super::common::watched(None).0,
+            )
+        };
         let replay = contestant.map(replay).transpose()?;
-        let mut stories = Vec::new();
+        let mut explanations = Vec::new();
         if replay.is_none() || self.html.is_some() {
-            match explain::by_hand(puzzle) {
-                Ok(story) => stories.push(story),
+            match tools::explain(puzzle) {
+                Ok(explanation) => explanations.push(explanation),
                 Err(cause) if replay.is_some() => note(format_args!("{location}: no steps by hand: {cause}")),
                 Err(cause) => return refuse(&location, cause),
             }
         }
-        stories.extend(replay);
+        explanations.extend(replay);
         if let Some(path) = &self.html {
-            let page = explain::page(puzzle, only_solution(puzzle, &limits).as_deref(), &stories);
+            let page = tools::explanation_page(puzzle, &explanations, &limits);
             std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
             note(format_args!("wrote {}", path.display()));
         }
-        print(puzzle, &stories)?;
+        print(puzzle, &explanations)?;
         Ok(Exit::Done)
     }
 
@@ -110,18 +117,12 @@ fn refuse(location: &str, cause: Unrated) -> Result<Exit> {
     Ok(exit)
 }
 
-fn only_solution(puzzle: Puzzle<'_>, limits: &Limits) -> Option<Vec<u8>> {
-    let mut counter = Counter::fastest(puzzle.into());
-    let (solutions, answer) = counter.count(puzzle.into(), limits).next()?;
-    (solutions == Solutions::One).then(|| answer.to_vec())
-}
-
-/// Prints the board, the first story in full, and how any other ended.
-fn print(puzzle: Puzzle<'_>, stories: &[Story]) -> io::Result<()> {
+/// Prints the board, the first explanation in full, and how any other ended.
+fn print(puzzle: Puzzle<'_>, explanations: &[Explanation]) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     write!(out, "{}", pretty(puzzle))?;
-    for (position, story) in stories.iter().enumerate() {
-        if position == 0 { write!(out, "{story}") } else { writeln!(out, "{}", story.summary) }?;
+    for (position, explanation) in explanations.iter().enumerate() {
+        if position == 0 { write!(out, "{explanation}") } else { writeln!(out, "{}", explanation.summary) }?;
     }
     out.flush()
 }

@@ -1,13 +1,16 @@
 //! `dokubench generate`.
 
 use std::io::{self, IsTerminal, Write};
-
-use anyhow::Result;
-use indicatif::ProgressBar;
+use std::time::Duration;
 
 use super::Exit;
-use super::common::{self, Threads};
-use crate::tools::generate::Request;
+use super::common::{Threads, choice, watched};
+use crate::base::error::Result;
+use crate::base::limit::Limit;
+use crate::logic::Rating;
+use crate::puzzle::Grade;
+use crate::tools::generate::span::{Share, Span};
+use crate::tools::{ClueSymmetry, GenerateOptions, generate};
 
 /// Make new puzzles, one a line
 #[derive(clap::Args)]
@@ -16,32 +19,103 @@ use crate::tools::generate::Request;
   dokubench generate --rating 7.0..7.5 --symmetry rotate180
   dokubench generate --size 16 --givens 45% --count 100")]
 pub(super) struct Args {
-    #[command(flatten)]
-    request: Request,
+    /// The band of difficulty. It also sets a newspaper's number of clues, unless another flag does
+    #[arg(long, value_name = "G", ignore_case = true, value_parser = choice::<Grade>())]
+    grade: Option<Grade>,
+    /// How many puzzles
+    #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().count)]
+    count: u64,
+    /// The same seed and flags always give the same puzzles
+    #[arg(long, value_name = "S", default_value_t = GenerateOptions::default().seed)]
+    seed: u64,
+    /// The Sudoku Explainer rating, both ends included: 2.5..4.4, 7.0.., or one value
+    #[arg(long, value_name = "LO..HI")]
+    rating: Option<Span<Rating>>,
+    /// The number of clues, both ends included [default: few]
+    #[arg(long, value_name = "LO..HI")]
+    clues: Option<Span<usize>>,
+    /// The symmetry of the clues' positions; rotate180 if no kind follows the flag
+    #[arg(long, value_name = "KIND", value_parser = choice::<ClueSymmetry>())]
+    #[arg(default_value = "none", num_args = 0..=1, default_missing_value = "rotate180")]
+    symmetry: ClueSymmetry,
+    /// Only puzzles from which no clue can be removed
+    #[arg(long)]
+    minimal: bool,
+    /// The side of the grid: 4, 6, 9, 12, 16 or 25
+    #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().size)]
+    size: usize,
+    /// Keep this share of a full grid, such as 45%, however many solutions that leaves
+    #[arg(long, value_name = "P%")]
+    givens: Option<Share>,
+    /// One solution only, even with --givens
+    #[arg(long)]
+    unique: bool,
+    /// Give up after this long without a new puzzle, or `none` [default: 20s; 1m above 9x9]
+    #[arg(long, value_name = "D")]
+    timeout: Option<Limit<Duration>>,
     #[command(flatten)]
     threads: Threads,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
+        let (control, bar) = watched(self.threads.threads);
         // On a terminal the puzzles themselves show the progress.
-        let progress = if io::stdout().is_terminal() {
-            ProgressBar::hidden()
-        } else {
-            common::progress_bar(Some(self.request.count))
-        };
+        if io::stdout().is_terminal() {
+            bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        }
         let mut text = Vec::new();
-        self.threads.pool()?.install(|| {
-            self.request.stream(|puzzles| {
-                text.clear();
-                for puzzle in puzzles.iter() {
-                    puzzle.write_canonical(&mut text);
-                    text.push(b'\n');
-                }
-                progress.inc(puzzles.len() as u64);
-                Ok(io::stdout().write_all(&text)?)
-            })
+        generate(&self.options(), &control, |puzzles| {
+            text.clear();
+            for puzzle in puzzles.iter() {
+                puzzle.write_canonical(&mut text);
+                text.push(b'\n');
+            }
+            Ok(io::stdout().write_all(&text)?)
         })?;
         Ok(Exit::Done)
+    }
+
+    fn options(&self) -> GenerateOptions {
+        let Self {
+            grade, count, seed, rating, clues, symmetry, minimal, size, givens, unique, timeout, ..
+        } = *self;
+        GenerateOptions {
+            grade,
+            count,
+            seed,
+            rating,
+            clues,
+            symmetry,
+            minimal,
+            size,
+            givens,
+            unique,
+            timeout,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    #[test]
+    fn a_table_means_what_the_flags_mean_and_survives_being_written() {
+        let flags = "generate --grade hard --rating 3 --clues 22.. --symmetry --givens 45% --timeout 2s";
+        let table =
+            "grade='hard'\nrating=3.0\nclues='22..'\nsymmetry='rotate180'\ngivens='45%'\ntimeout='2s'";
+        let options: GenerateOptions = toml::from_str(table).unwrap();
+        assert_eq!(options, Flags::parse_from(flags.split(' ')).args.options());
+        assert_eq!(options, toml::from_str(&toml::to_string(&options).unwrap()).unwrap());
+        assert!(toml::from_str::<GenerateOptions>("cout = 3").is_err());
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Listener;
 use super::corpus::{Corpus, Origin};
 use crate::base::choice::Choice;
-use crate::tools::generate::Request;
+use crate::tools::{GenerateOptions, generate};
 
 /// The dataset's `name`, and the flags of `dokubench generate`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ use crate::tools::generate::Request;
 pub(crate) struct Generated {
     name: String,
     #[serde(flatten)]
-    request: Request,
+    request: GenerateOptions,
 }
 
 // Serde's own flattening would let a misspelt key pass unnoticed.
@@ -35,12 +35,13 @@ impl Generated {
         let mut corpus = Corpus::new(self.name.clone(), source, Origin::Generated);
         let label = self.request.grade.map(|grade| grade.name());
         corpus.info.graded_by = label.map(|_| "the Sudoku Explainer scale".to_owned());
-        let made = self.request.stream(|puzzles| {
+        let control = crate::Control::default().threads(rayon::current_num_threads());
+        let made = generate(&self.request, &control, |puzzles| {
             listener.progress(
                 &format!("generating {}", self.name),
                 corpus.store.len() as f64 / self.request.count as f64,
             );
-            corpus.extend(puzzles, |_| (label, None))
+            Ok(corpus.extend(puzzles, |_| (label, None))?)
         });
         made.with_context(|| format!("cannot generate the dataset `{}`", self.name))?;
         Ok(corpus.sealed())

@@ -109,6 +109,11 @@ impl Contestant {
         std::iter::once(self.algorithm.name.clone()).chain(settings).collect()
     }
 
+    /// The files that its parameters name, such as a model.
+    pub(crate) fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        self.settings.0.iter().map(|(_, value)| std::path::PathBuf::from(value)).filter(|path| path.is_file())
+    }
+
     /// Whether the algorithm declares that it handles such puzzles and such a goal.
     pub(crate) fn supports(&self, puzzles: Batch<'_>, goal: Goal) -> bool {
         let algorithm = &self.algorithm;

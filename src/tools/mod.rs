@@ -7,3 +7,6 @@ pub(crate) mod generate;
 pub(crate) mod hunt;
 pub(crate) mod rate;
 pub(crate) mod solve;
+
+pub use explain::{Explanation, Step, explain, explanation_page, replay};
+pub use generate::{ClueSymmetry, GenerateOptions, generate};

@@ -1,13 +1,21 @@
 //! The steps that a person would take.
 
-use super::{Frame, Highlight, Mark, Story};
+use super::steps::{Explanation, Highlight, Mark, Step};
 use crate::base::text::counted;
-use crate::logic::{Candidate, Step, Walk};
+use crate::logic::{self, Candidate, Difficulty, Walk};
 use crate::puzzle::Puzzle;
 use crate::tools::rate::{Unrated, rate};
 
-/// The human solve of a puzzle, as far as the known techniques go, or why there is none.
-pub(crate) fn by_hand(puzzle: Puzzle<'_>) -> Result<Story, Unrated> {
+/// The steps that a person would take, as far as the known techniques go.
+///
+/// ```
+/// let grid: dokubench::Grid =
+///     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+/// let explanation = dokubench::tools::explain(grid.puzzle())?;
+/// assert_eq!(explanation.steps.iter().filter_map(|step| step.place).count(), 51);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn explain(puzzle: Puzzle<'_>) -> Result<Explanation, Unrated> {
     let difficulty = rate(puzzle)?;
     let (rating, grade) = (difficulty.rating, difficulty.rating.grade());
     let mut walk = Walk::new(puzzle).ok_or(Unrated::NoSolution)?;
@@ -24,15 +32,22 @@ pub(crate) fn by_hand(puzzle: Puzzle<'_>) -> Result<Story, Unrated> {
             counted(walk.cells().iter().filter(|&&digit| digit == 0).count() as u64, "cell")
         ),
     };
-    let steps = steps.iter().map(frame).collect();
-    Ok(Story { title: "By hand".to_owned(), measure: "Rating of each step", steps, summary, visits: None })
+    let steps = steps.iter().map(describe).collect();
+    Ok(Explanation {
+        title: "By hand".to_owned(),
+        measure: "Rating of each step",
+        steps,
+        summary,
+        visits: None,
+    })
 }
 
-fn frame(step: &Step) -> Frame {
+fn describe(step: &logic::Step) -> Step {
     let pattern = &step.pattern;
     let marks = |candidates: &[Candidate]| candidates.iter().copied().map(mark).collect();
-    Frame {
+    Step {
         text: step.to_string(),
+        difficulty: Some(Difficulty { rating: step.rating, technique: step.technique }),
         tag: format!("{}, {}", step.technique, step.rating),
         height: step.rating.tenths().into(),
         notable: step.rating.tenths() > 15,

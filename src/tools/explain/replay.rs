@@ -1,24 +1,37 @@
 //! The placements and backtracks of a solver at work.
 
-use anyhow::{Context, Result, ensure};
-
-use super::{Frame, Story};
+use super::steps::{Explanation, Step};
+use crate::base::control::Control;
+use crate::base::error::{Error, Result, ensure};
 use crate::base::text::{counted, thousands};
 use crate::puzzle::{symbol, verify};
 use crate::solver::{Claim, Contestant, Event, Limits, Meter, Task};
 
-/// The first `most` steps of an attempt. The attempt runs on, within `limits`, for its totals.
-pub(crate) fn replay(contestant: &Contestant, task: Task<'_>, limits: &Limits, most: usize) -> Result<Story> {
+/// The first `most` steps of a solver's attempt. The attempt runs on, within `limits`, for its totals.
+pub fn replay(
+    contestant: &Contestant,
+    task: Task<'_>,
+    limits: &Limits,
+    most: usize,
+    control: &Control,
+) -> Result<Explanation> {
     let (puzzle, name) = (task.puzzle, &contestant.label);
     let mut solver = contestant.build(puzzle.shape())?;
-    ensure!(contestant.supports(puzzle.into(), task.goal), "solver `{name}` does not take pencil marks");
+    ensure!(
+        contestant.supports(puzzle.into(), task.goal),
+        Invalid,
+        "solver `{name}` does not take pencil marks"
+    );
     let mut recorder = Recorder::new(puzzle.shape().side(), most);
     let mut answer = vec![0; puzzle.cells().len()];
     let outcome = solver
-        .trace(task, &mut Meter::new(limits), &mut answer, &mut |event| recorder.observe(event))
-        .with_context(|| {
-            format!("solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can")
+        .trace(task, &mut Meter::new(&limits.clone().under(control)), &mut answer, &mut |event| {
+            recorder.observe(event)
+        })
+        .ok_or_else(|| {
+            Error::Invalid(format!("solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can"))
         })?;
+    control.check_cancelled()?;
     let ending = match outcome.claim {
         Claim::Solved(_) => match verify(puzzle, &answer) {
             Ok(()) => "solved it".to_owned(),
@@ -28,13 +41,13 @@ pub(crate) fn replay(contestant: &Contestant, task: Task<'_>, limits: &Limits, m
         Claim::Stopped(_) => "ran out of time".to_owned(),
         Claim::Stuck | Claim::Crashed | Claim::Unsupported => "gave up".to_owned(),
     };
-    Ok(recorder.into_story(name, &ending))
+    Ok(recorder.into_explanation(name, &ending))
 }
 
 struct Recorder {
     side: usize,
     most: usize,
-    steps: Vec<Frame>,
+    steps: Vec<Step>,
     /// The steps in the whole attempt. A run of undos is one step.
     total: u64,
     dead_ends: u64,
@@ -84,10 +97,10 @@ impl Recorder {
     }
 
     /// The step that ends with `event`, after `undone` cells have been emptied.
-    fn frame(&self, event: Event, mut undone: Vec<usize>) -> Frame {
+    fn frame(&self, event: Event, mut undone: Vec<usize>) -> Step {
         let name = |cell: usize| format!("r{}c{}", cell / self.side + 1, cell % self.side + 1);
         let frame =
-            |tag: &str, text| Frame { text, tag: tag.to_owned(), height: self.depth, ..Frame::default() };
+            |tag: &str, text| Step { text, tag: tag.to_owned(), height: self.depth, ..Step::default() };
         match event {
             Event::Place { cell, digit, guess } => {
                 let (tag, reason) = if guess {
@@ -96,7 +109,7 @@ impl Recorder {
                     ("forced", "the only choice left")
                 };
                 let text = format!("{} = {}: {reason}", name(cell), char::from(symbol(digit)));
-                Frame { place: Some((cell, digit)), notable: guess, ..frame(tag, text) }
+                Step { place: Some((cell, digit)), notable: guess, ..frame(tag, text) }
             }
             Event::Undo { cell } => {
                 let later = match undone.len() {
@@ -105,19 +118,19 @@ impl Recorder {
                     count => format!(" and the {count} digits after it"),
                 };
                 undone.push(cell);
-                Frame {
+                Step {
                     undo: undone,
                     ..frame("backtrack", format!("dead end: take back {}{later}", name(cell)))
                 }
             }
             Event::Generation { best } => {
                 let text = format!("the best grid has {}", counted(best.into(), "conflict"));
-                Frame { height: best, ..frame("generation", text) }
+                Step { height: best, ..frame("generation", text) }
             }
         }
     }
 
-    fn into_story(self, name: &str, ending: &str) -> Story {
+    fn into_explanation(self, name: &str, ending: &str) -> Explanation {
         let (measure, work) = if self.generations > 0 {
             ("Conflicts in the best grid", counted(self.generations, "generation"))
         } else {
@@ -129,6 +142,6 @@ impl Recorder {
             let (shown, total) = (thousands(self.steps.len() as u64), thousands(self.total));
             summary += &format!(" The replay shows the first {shown} of its {total} steps.");
         }
-        Story { title: name.to_owned(), measure, steps: self.steps, summary, visits: Some(self.visits) }
+        Explanation { title: name.to_owned(), measure, steps: self.steps, summary, visits: Some(self.visits) }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::fill::full_grid;
 use super::plan::Plan;
+use crate::base::control::Control;
 use crate::base::random::{Rng, derive_seed};
 use crate::logic::{Rater, Rating};
 use crate::puzzle::{Batch, Puzzle, Shape};
@@ -18,17 +19,19 @@ const FIRST_NODE_LIMIT: u64 = 10_000;
 /// The tests that were cut off are tried again with so many times the nodes, if the plan needs it.
 const NODE_LIMIT_GROWTH: u64 = 8;
 
-/// The deadline passed before the drafts were finished.
-pub(super) struct OutOfTime;
+/// The deadline passed, or the call was cancelled, before the drafts were finished.
+pub(super) struct Stopped;
 
-/// A puzzle in the making. Orbits are named by their place in the plan.
+/// A puzzle that is losing clues. An orbit is given as its index in the plan.
 struct Draft {
     solution: Vec<u8>,
     cells: Vec<u8>,
     clues: usize,
+    /// The number of clues at which to stop.
     target: usize,
     /// The next to try is last.
     untried: Vec<usize>,
+    /// Kept only because a limit ended their test.
     undecided: Vec<usize>,
     removed: Vec<usize>,
 }
@@ -70,6 +73,7 @@ impl Draft {
 /// One thread's solver and rater.
 pub(super) struct Digger<'a> {
     plan: &'a Plan,
+    control: &'a Control,
     counter: Counter,
     rater: Rater,
     /// The cells of the puzzles to be tested together.
@@ -77,10 +81,10 @@ pub(super) struct Digger<'a> {
 }
 
 impl<'a> Digger<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
+    pub(super) fn new(plan: &'a Plan, control: &'a Control) -> Self {
         let counter =
             Counter::using(if plan.shape == Shape::CLASSIC { "simd-batch" } else { "dlx" }, plan.shape);
-        Self { plan, counter, rater: Rater::default(), trials: Vec::new() }
+        Self { plan, control, counter, rater: Rater::default(), trials: Vec::new() }
     }
 
     /// How many drafts make a job.
@@ -89,7 +93,7 @@ impl<'a> Digger<'a> {
     }
 
     /// The cells of the drafts in job `job` that meet the plan. Only large grids heed the deadline.
-    pub(super) fn dig(&mut self, job: u64, deadline: Option<Instant>) -> Result<Vec<u8>, OutOfTime> {
+    pub(super) fn dig(&mut self, job: u64, deadline: Option<Instant>) -> Result<Vec<u8>, Stopped> {
         let (plan, size) = (self.plan, Self::drafts_at_once(self.plan.shape));
         let mut drafts: Vec<_> =
             (job * size..(job + 1) * size).map(|number| Draft::new(plan, number)).collect();
@@ -121,14 +125,15 @@ impl<'a> Digger<'a> {
         !self.trials.is_empty()
     }
 
-    fn dig_large(&mut self, draft: &mut Draft, deadline: Option<Instant>) -> Result<(), OutOfTime> {
+    fn dig_large(&mut self, draft: &mut Draft, deadline: Option<Instant>) -> Result<(), Stopped> {
         let mut nodes = FIRST_NODE_LIMIT;
         loop {
             let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            let more = self.round(std::slice::from_mut(draft), &Limits::new(time_left, Some(nodes)));
+            let limits = Limits::new(time_left, Some(nodes)).under(self.control);
+            let more = self.round(std::slice::from_mut(draft), &limits);
             // A test that the clock cut off would make the puzzle depend on the machine.
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Err(OutOfTime);
+            if limits.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Err(Stopped);
             }
             if !more {
                 let good_enough = !self.plan.minimal && self.plan.clues.last() >= Some(&draft.clues);
@@ -152,8 +157,8 @@ impl<'a> Digger<'a> {
 
     fn is_minimal(&mut self, cells: &[u8]) -> bool {
         let shape = self.plan.shape;
-        let limits =
-            Limits::new(None, is_large(shape).then_some(FIRST_NODE_LIMIT * NODE_LIMIT_GROWTH.pow(2)));
+        let nodes = is_large(shape).then_some(FIRST_NODE_LIMIT * NODE_LIMIT_GROWTH.pow(2));
+        let limits = Limits::new(None, nodes).under(self.control);
         self.trials.clear();
         for cell in (0..cells.len()).filter(|&cell| cells[cell] != 0) {
             self.trials.extend(cells[..cell].iter().chain(&[0]).chain(&cells[cell + 1..]));

@@ -1,8 +1,8 @@
 //! Random full grids.
 //!
 //! Backtracking gets lost in an empty 25x25 grid, so a grid is built from matchings, a band at a
-//! time. First each box deals its digits to its columns, avoiding the columns that hold them higher
-//! up. Then each row takes one of the digits dealt to each column, all different. Both steps match
+//! time. First each box assigns its digits to its columns, avoiding the columns that hold them higher
+//! up. Then each row takes one of the digits assigned to each column, all different. Both steps match
 //! the two sides of a regular bipartite graph, which by Hall's theorem cannot fail.
 
 use crate::base::random::Rng;
@@ -17,17 +17,17 @@ pub(super) fn full_grid(shape: Shape, rng: &mut Rng) -> Vec<u8> {
     // Sets of digits, with bit 0 for 1.
     let mut missing = vec![(1u32 << side) - 1; side];
     while cells.len() < shape.cells() {
-        let mut dealt = vec![0u32; side];
+        let mut assigned = vec![0u32; side];
         for first_column in (0..side).step_by(shape.box_width()) {
             let column_of = |place: usize| first_column + place % shape.box_width();
             let places: Vec<u32> = (0..side).map(|place| missing[column_of(place)]).collect();
             for (place, digit) in random_matching(&places, rng).enumerate() {
-                dealt[column_of(place)] |= 1 << digit;
+                assigned[column_of(place)] |= 1 << digit;
             }
         }
         for _ in 0..shape.box_height() {
-            for (column, digit) in random_matching(&dealt, rng).enumerate() {
-                dealt[column] &= !(1 << digit);
+            for (column, digit) in random_matching(&assigned, rng).enumerate() {
+                assigned[column] &= !(1 << digit);
                 missing[column] &= !(1 << digit);
                 cells.push(digit + 1);
             }
@@ -42,8 +42,8 @@ fn random_matching(allowed: &[u32], rng: &mut Rng) -> impl Iterator<Item = u8> +
     let mut places: Vec<usize> = (0..allowed.len()).collect();
     rng.shuffle(&mut places);
     for place in places {
-        let served = matching.serve(place, &mut 0, rng);
-        assert!(served, "a regular bipartite graph has a perfect matching");
+        let matched = matching.augment(place, &mut 0, rng);
+        assert!(matched, "a regular bipartite graph has a perfect matching");
     }
     matching.digit_at.into_iter().take(allowed.len())
 }
@@ -56,14 +56,14 @@ struct Matching<'a> {
 }
 
 impl Matching<'_> {
-    /// Gives `place` a free digit, or else the digit of another place that can be served anew.
-    fn serve(&mut self, place: usize, tried: &mut u32, rng: &mut Rng) -> bool {
+    /// Follows an augmenting path: `place` takes a free digit, or that of a place which can take another.
+    fn augment(&mut self, place: usize, tried: &mut u32, rng: &mut Rng) -> bool {
         while self.allowed[place] & !*tried != 0 {
             let untried = self.allowed[place] & !*tried;
             let free = untried & !self.taken;
             let digit = random_bit(if free != 0 { free } else { untried }, rng);
             *tried |= 1 << digit;
-            if free != 0 || self.serve(self.place_of[digit], tried, rng) {
+            if free != 0 || self.augment(self.place_of[digit], tried, rng) {
                 self.taken |= 1 << digit;
                 (self.digit_at[place], self.place_of[digit]) = (digit as u8, place);
                 return true;

@@ -1,6 +1,7 @@
 //! Ranges and shares as users write them.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -16,6 +17,12 @@ impl<T: Copy> Span<T> {
     /// The two ends, with these in place of any left out.
     pub(super) fn ends_or(self, low: T, high: T) -> (T, T) {
         (self.low.unwrap_or(low), self.high.unwrap_or(high))
+    }
+}
+
+impl<T: Copy> From<RangeInclusive<T>> for Span<T> {
+    fn from(range: RangeInclusive<T>) -> Self {
+        Self { low: Some(*range.start()), high: Some(*range.end()) }
     }
 }
 
@@ -47,7 +54,7 @@ impl<T: Display> Display for Span<T> {
 
 /// A share of the cells, written as a percentage.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Share(f64);
+pub(crate) struct Share(pub(super) f64);
 
 impl Share {
     /// So much of `total`, unrounded.

@@ -1,35 +1,30 @@
 //! Symmetric patterns of clues.
 
+use crate::base::choice::choices;
 use crate::puzzle::Shape;
 
-/// A symmetry of the clues' positions. Their digits are free.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Pattern {
-    /// No symmetry
-    #[default]
-    None,
-    /// A half turn, as in most newspapers
-    #[value(aliases = ["180", "rotational"])]
-    #[serde(alias = "180", alias = "rotational")]
-    Rotate180,
-    /// A quarter turn
-    #[value(alias = "90")]
-    #[serde(alias = "90")]
-    Rotate90,
-    /// Left to right
-    Mirror,
-    /// Top to bottom
-    Flip,
-    /// About the diagonal from the top left corner
-    Diagonal,
-    /// Every turn and reflection
-    Full,
+choices! {
+    /// A symmetry of the clues' positions. Their digits are free.
+    #[non_exhaustive]
+    pub enum ClueSymmetry {
+        /// No symmetry
+        None = "none",
+        /// A half turn, as in most newspapers
+        Rotate180 = "rotate180" | "180" | "rotational",
+        /// A quarter turn
+        Rotate90 = "rotate90" | "90",
+        /// Left to right
+        Mirror = "mirror",
+        /// Top to bottom
+        Flip = "flip",
+        /// About the diagonal from the top left corner
+        Diagonal = "diagonal",
+        /// Every turn and reflection
+        Full = "full",
+    }
 }
 
-impl Pattern {
+impl ClueSymmetry {
     /// The groups of cells that are clues together or blank together.
     pub(super) fn orbits(self, shape: Shape) -> Vec<Vec<usize>> {
         let side = shape.side();
@@ -69,18 +64,17 @@ pub(super) fn possible_counts(orbits: &[Vec<usize>]) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use clap::ValueEnum;
-
     use super::*;
+    use crate::base::choice::Choice;
 
     #[test]
     fn orbits_cover_each_cell_once_and_are_as_many_as_burnside_says() {
-        for (pattern, expected) in Pattern::value_variants().iter().zip([81, 41, 21, 45, 45, 45, 15]) {
-            let orbits = pattern.orbits(Shape::CLASSIC);
+        for (symmetry, expected) in ClueSymmetry::ALL.iter().zip([81, 41, 21, 45, 45, 45, 15]) {
+            let orbits = symmetry.orbits(Shape::CLASSIC);
             let mut cells = orbits.concat();
             cells.sort_unstable();
-            assert_eq!((orbits.len(), cells), (expected, (0..81).collect()), "{pattern:?}");
+            assert_eq!((orbits.len(), cells), (expected, (0..81).collect()), "{symmetry:?}");
         }
-        assert_eq!(possible_counts(&Pattern::Rotate90.orbits(Shape::CLASSIC))[..6], [0, 1, 4, 5, 8, 9]);
+        assert_eq!(possible_counts(&ClueSymmetry::Rotate90.orbits(Shape::CLASSIC))[..6], [0, 1, 4, 5, 8, 9]);
     }
 }

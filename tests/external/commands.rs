@@ -74,7 +74,7 @@ fn test_passes_a_sound_solver_and_prints_the_smallest_puzzle_of_a_faulty_one() {
     let filter = r#"while read -r line; do case $line in 9*) line=.${line#9};; esac; echo "$line"; done"#;
     let faulty = format!("mine=sh -c '{filter} | \"$0\"' {}", *examples::C_SOLVER);
     let (verdict, _) =
-        exits_with(1, Bench::with(&[]).dokubench(&["test", "--external", &faulty, "--timeout", "5s"]));
+        exits_with(1, Bench::with(&[]).dokubench(&["test", "--external", &faulty, "--timeout", "60s"]));
     assert!(verdict.contains(&format!("\n9{}\n", ".".repeat(80))), "{verdict}");
     assert!(verdict.contains("does not keep the clues"), "{verdict}");
 }

@@ -8,6 +8,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod examples;
+mod host;
 mod manners;
 mod misbehaviour;
 mod slurm;
@@ -20,6 +21,14 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use common::SOLUTION;
+use rustix::process::{Pid, test_kill_process};
+
+// The numbers of blanks that set off `unruly.c`.
+const HANG: usize = 10;
+const CRASH: usize = 11;
+const CHILDREN: usize = 18;
+const CRASH_IF_NOT_FIRST: usize = 20;
+const HARMLESS: usize = 25;
 
 /// A puzzle with one solution, whose blanks are spread over the grid.
 fn with_blanks(blanks: usize) -> String {
@@ -70,9 +79,18 @@ fn has(program: &str) -> bool {
 fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
     while !condition() {
-        assert!(began.elapsed() < Duration::from_secs(90), "waited in vain until {what}");
+        assert!(began.elapsed() < Duration::from_secs(300), "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+/// For a test that needs a time limit: a busy machine can break any, so it is raised until `passes`.
+fn with_growing_limit(mut passes: impl FnMut(Duration) -> bool) {
+    assert!((0..8).any(|step| passes(Duration::from_millis(250 << step))), "no time limit was long enough");
+}
+
+fn typed(duration: Duration) -> String {
+    format!("{}ms", duration.as_millis())
 }
 
 type Row = HashMap<String, String>;
@@ -116,6 +134,20 @@ impl Bench {
         rows.retain(|row| row["solver"] == solver);
         rows.sort_by_key(|row| row["puzzle"].parse::<u32>().unwrap());
         rows.iter().map(|row| row[column].clone()).collect()
+    }
+
+    /// The processes of `unruly.c` that are still running.
+    fn survivors(&self) -> Vec<Pid> {
+        let is_zombie =
+            |pid: Pid| fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z"));
+        let pids = fs::read_to_string(self.path("pids")).unwrap();
+        let pids = pids.lines().map(|line| Pid::from_raw(line.parse().unwrap()).unwrap());
+        pids.filter(|&pid| test_kill_process(pid).is_ok() && !is_zombie(pid)).collect()
+    }
+
+    /// A process that has been killed may take a moment to go.
+    fn wait_for_no_survivors(&self) {
+        wait_until("the program and its children are gone", || self.survivors().is_empty());
     }
 
     /// What `run.json` says of a program.

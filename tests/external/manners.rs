@@ -72,24 +72,29 @@ fn the_user_can_name_another_way_of_saying_no_solution() {
 #[test]
 fn start_up_is_no_part_of_the_times_or_of_the_limit() {
     let bench = Bench::with(&[with_blanks(5)]);
-    let slow = unruly("lines").replacen('=', "=sh -c 'sleep 1.1; exec \"$@\"' sh ", 1);
-    exits_with(0, bench.run(&[slow], &["--timeout", "1s", "--external-mode", "lines"]));
-    assert_eq!(bench.column("lines", "status"), ["solved"]);
-    assert!(bench.recorded("lines")["startup_ns"].as_u64() > Some(1_100_000_000));
+    with_growing_limit(|limit| {
+        let wrapper = format!(r#"=sh -c 'sleep {}; exec "$@"' sh "#, limit.as_secs_f64() * 2.0);
+        let args = ["--timeout", &typed(limit), "--external-mode=lines", "--startup-timeout=none", "--force"];
+        exits_with(0, bench.run(&[unruly("lines").replacen('=', &wrapper, 1)], &args));
+        assert!(bench.recorded("lines")["startup_ns"].as_u64() > Some(limit.as_nanos() as u64 * 2));
+        bench.column("lines", "status") == ["solved"]
+            && bench.column("lines", "time_ns")[0].parse::<u128>().unwrap() < limit.as_nanos()
+    });
 }
 
 #[test]
 fn a_warm_up_uses_other_puzzles_and_leaves_no_rows() {
     let bench = Bench::with(&[with_blanks(30)]);
-    let logged = unruly("lines").replacen('=', r#"=sh -c 'tee -a seen | "$@"' sh "#, 1);
-    exits_with(
-        0,
-        bench.run(&[logged], &["--timeout", "none", "--warm-up", "300ms", "--external-mode", "lines"]),
-    );
-    assert_eq!(bench.column("lines", "status"), ["solved"]);
-    let seen = fs::read_to_string(bench.path("seen")).unwrap();
-    let like_it: Vec<_> = seen.lines().filter(|line| line.matches('.').count() == 30).collect();
-    assert!(like_it.len() > 1 && like_it.iter().filter(|&&line| line == with_blanks(30)).count() == 1);
+    let log = r#"=sh -c 'while read -r line; do echo "$line" >>seen; echo "$line"; done | "$@"' sh "#;
+    with_growing_limit(|limit| {
+        fs::write(bench.path("seen"), "").unwrap();
+        let args = ["--timeout=none", "--warm-up", &typed(limit), "--external-mode=lines", "--force"];
+        exits_with(0, bench.run(&[unruly("lines").replacen('=', log, 1)], &args));
+        assert_eq!(bench.column("lines", "status"), ["solved"]);
+        let seen = fs::read_to_string(bench.path("seen")).unwrap();
+        assert_eq!(seen.matches(&with_blanks(30)).count(), 1);
+        seen.lines().filter(|line| line.matches('.').count() == 30).count() > 1
+    });
 }
 
 #[test]

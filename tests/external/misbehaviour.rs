@@ -2,32 +2,15 @@
 
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use rustix::process::{Signal, kill_process};
 
 use super::*;
 
-// The numbers of blanks that set off `unruly.c`.
-const HANG: usize = 10;
-const CRASH: usize = 11;
-const CHILDREN: usize = 18;
-const CRASH_IF_NOT_FIRST: usize = 20;
-const HARMLESS: usize = 25;
-
 const MANNERS: [&str; 6] = ["protocol", "lines", "batch", "single", "file", "argument"];
-
-/// The processes of `unruly.c` that are still running.
-fn survivors(bench: &Bench) -> Vec<Pid> {
-    let is_zombie =
-        |pid: Pid| fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z"));
-    let pids = fs::read_to_string(bench.path("pids")).unwrap();
-    let pids = pids.lines().map(|line| Pid::from_raw(line.parse().unwrap()).unwrap());
-    pids.filter(|&pid| test_kill_process(pid).is_ok() && !is_zombie(pid)).collect()
-}
 
 #[test]
 fn each_misbehaviour_is_pinned_on_its_own_puzzle() {
     let script = [
-        (HANG, "timeout"),
         (CRASH, "crashed"),
         (12, "wrong"),  // garbage
         (13, "wrong"),  // an endless line
@@ -42,13 +25,28 @@ fn each_misbehaviour_is_pinned_on_its_own_puzzle() {
         script.into_iter().flat_map(|step| [step, (HARMLESS, "solved"), (5, "solved")]).collect();
     let bench = Bench::with(&script.iter().map(|&(blanks, _)| with_blanks(blanks)).collect::<Vec<_>>());
     let (_, messages) =
-        exits_with(1, bench.run(&MANNERS.map(unruly), &["--timeout", "2s", "--threads", "8"]));
+        exits_with(1, bench.run(&MANNERS.map(unruly), &["--timeout", "none", "--threads", "8"]));
     for manner in MANNERS {
         let expected: Vec<_> = script.iter().map(|&(_, status)| status).collect();
         assert_eq!(bench.column(manner, "status"), expected, "{manner}");
     }
-    assert_eq!(survivors(&bench), []);
+    bench.wait_for_no_survivors();
     assert!(messages.len() < 20_000 && !messages.contains('\x1b'), "{messages}");
+}
+
+#[test]
+fn a_hang_is_pinned_on_its_own_puzzle() {
+    let bench = Bench::with(&[5, HANG, HARMLESS, 6].map(with_blanks));
+    with_growing_limit(|limit| {
+        exits_with(
+            0,
+            bench.run(&MANNERS.map(unruly), &["--timeout", &typed(limit), "--threads", "8", "--force"]),
+        );
+        MANNERS
+            .iter()
+            .all(|manner| bench.column(manner, "status") == ["solved", "timeout", "solved", "solved"])
+    });
+    bench.wait_for_no_survivors();
 }
 
 #[test]
@@ -85,7 +83,7 @@ fn a_program_that_never_answers_is_a_result_and_not_a_usage_error() {
         assert_eq!(bench.column(name, "status"), [status; 2], "{name}");
     }
     let args = ["--force", "--timeout", "10ms", "--startup-timeout", "50ms"];
-    let (_, messages) = exits_with(0, bench.run(&["sleep=sleep 100".to_owned()], &args));
+    let (_, messages) = exits_with(0, bench.run(&["sleep=sleep 900".to_owned()], &args));
     assert_eq!(bench.column("sleep", "status"), ["timeout"; 2]);
     assert!(messages.contains("--startup-timeout"), "{messages}");
 }
@@ -120,7 +118,7 @@ fn signal_a_hanging_run(bench: &Bench, manner: &str, signal: Signal) -> Option<i
     let mut command = bench.run(&[unruly(manner)], &["--timeout", "none", "--threads", "1"]);
     let mut run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_until("the program hangs", || bench.path("hanging").exists());
-    assert_ne!(survivors(bench), []);
+    assert_ne!(bench.survivors(), []);
     kill_process(Pid::from_child(&run), signal).unwrap();
     run.wait().unwrap().code()
 }
@@ -130,7 +128,7 @@ fn nothing_outlives_an_interrupted_run() {
     for (manner, signal) in [("lines", Signal::INT), ("file", Signal::TERM), ("protocol", Signal::INT)] {
         let bench = Bench::with(&[CHILDREN, CHILDREN, CHILDREN, HANG].map(with_blanks));
         assert_eq!(signal_a_hanging_run(&bench, manner, signal), Some(130));
-        assert_eq!(survivors(&bench), []);
+        bench.wait_for_no_survivors();
         assert!(bench.column(manner, "status").iter().all(|status| status == "solved"));
     }
 }
@@ -139,7 +137,7 @@ fn nothing_outlives_an_interrupted_run() {
 fn nothing_outlives_a_run_that_is_killed_outright() {
     let bench = Bench::with(&[with_blanks(HANG)]);
     assert_eq!(signal_a_hanging_run(&bench, "lines", Signal::KILL), None);
-    wait_until("the watchdog has ended the program", || survivors(&bench).is_empty());
+    bench.wait_for_no_survivors();
 }
 
 #[test]

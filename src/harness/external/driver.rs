@@ -1,4 +1,4 @@
-//! Feeding a program its puzzles, and finding which of them it broke down on.
+//! Feeding a program its puzzles, and finding which of them it failed on.
 //!
 //! A program that is given several puzzles may hold its answers back, so a crash or a hang does not
 //! say which puzzle caused it. The puzzles are then given again in smaller rounds until one stands
@@ -9,114 +9,37 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::launcher::Launcher;
-use super::process::Silence;
-use crate::base::limit::nanoseconds;
+use super::process::Process;
+use super::program::ProgramMode;
+use super::round::{Reply, Request};
+use super::{lines, oneshot, protocol};
 use crate::base::random::Rng;
-use crate::puzzle::{Batch, Puzzle, Puzzles, Symmetry, verify};
+use crate::puzzle::{Batch, Puzzles, Symmetry};
 use crate::solver::{Claim, Goal, Limits, Meter, Outcome, Solver, Stop, Task};
 
 const LARGEST_ROUND: usize = 4096;
 
-/// Puzzles to hand over together.
-#[derive(Clone, Copy)]
-pub(super) struct Request<'a> {
-    pub(super) program: &'a Launcher,
-    pub(super) puzzles: Batch<'a>,
-    pub(super) seeds: &'a [u64],
-    pub(super) goal: Goal,
-    pub(super) limits: &'a Limits,
-}
-
-/// What became of one puzzle.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Reply {
-    pub(super) outcome: Outcome,
-    /// Empty unless the program printed a grid.
-    pub(super) grid: Vec<u8>,
-    /// What to tell the user, if the program broke down.
-    pub(super) complaint: Option<String>,
-}
-
-impl Reply {
-    pub(super) fn claim(claim: impl Into<Claim>) -> Self {
-        Self { outcome: Outcome::new(claim), grid: Vec::new(), complaint: None }
-    }
-
-    pub(super) fn grid(grid: Vec<u8>) -> Self {
-        Self { grid, ..Self::claim(Claim::Solved(1)) }
-    }
-
-    /// An answer that no checker will accept.
-    pub(super) fn garbage(complaint: String) -> Self {
-        Self { complaint: Some(complaint), ..Self::grid(Vec::new()) }
-    }
-
-    pub(super) fn none(silence: &Silence) -> Self {
-        match silence {
-            Silence::Timeout => Self::claim(Stop::Timeout),
-            Silence::Cancelled => Self::claim(Stop::Cancelled),
-            Silence::Flood => Self::garbage(silence.to_string()),
-            Silence::Ended(_) => Self { complaint: Some(silence.to_string()), ..Self::claim(Claim::Crashed) },
-        }
-    }
-
-    pub(super) fn took(mut self, time: Duration) -> Self {
-        self.outcome.time_ns = Some(nanoseconds(time));
-        self
-    }
-
-    pub(super) fn is_wrong_grid(&self, puzzle: Puzzle<'_>) -> bool {
-        matches!(self.outcome.claim, Claim::Solved(_)) && verify(puzzle, &self.grid).is_err()
-    }
-}
-
-/// The result of a request.
-#[derive(Default)]
-pub(super) struct Round {
-    /// Final results for the first puzzles: at least one, unless there is a `mystery`.
-    pub(super) replies: Vec<Reply>,
-    /// A breakdown on one of the other puzzles, and the position in the request of the likeliest.
-    pub(super) mystery: Option<(usize, Reply)>,
-    /// The longest wait for an answer.
-    pub(super) longest_wait: Duration,
-}
-
-impl From<Reply> for Round {
-    fn from(reply: Reply) -> Self {
-        Self { replies: vec![reply], ..Self::default() }
-    }
-}
-
-/// One way of speaking to a program.
-pub(super) trait Dialogue: Send {
-    fn ask(&mut self, request: Request<'_>) -> Round;
-
-    /// The size of the next round, when one of `suspects` puzzles broke the program.
-    fn narrow(&self, _suspects: usize) -> usize {
-        1
-    }
-}
-
-/// A breakdown whose puzzle is still being sought.
-struct Inquiry {
+/// A failure whose puzzle is still being sought.
+struct FailureSearch {
     suspects: Range<usize>,
     likeliest: usize,
-    breakdown: Reply,
+    failure: Reply,
 }
 
 pub(super) struct Driver {
-    dialogue: Box<dyn Dialogue>,
     program: Arc<Launcher>,
+    /// The process that waits for more puzzles, in the modes that keep one.
+    running: Option<Process>,
     round_size: usize,
     /// The warm-up that is still to be done.
     warm_up: Option<Duration>,
 }
 
 impl Driver {
-    pub(super) fn new(program: Arc<Launcher>, dialogue: Box<dyn Dialogue>) -> Self {
+    pub(super) fn new(program: Arc<Launcher>) -> Self {
         let warm_up = program.definition.warm_up.and_then(|limit| limit.0);
-        let warm_up = warm_up.filter(|_| program.habits.mode.stays_running());
-        Self { dialogue, program, round_size: 16, warm_up }
+        let warm_up = warm_up.filter(|_| program.behaviour.mode.stays_running());
+        Self { program, running: None, round_size: 16, warm_up }
     }
 
     /// Lets the program practise on scrambles of these puzzles, and ignores what it answers.
@@ -136,43 +59,56 @@ impl Driver {
     /// A reply for each puzzle.
     fn ask_all(&mut self, puzzles: Batch<'_>, goal: Goal, seeds: &[u64], limits: &Limits) -> Vec<Reply> {
         let mut replies: Vec<Reply> = Vec::with_capacity(puzzles.len());
-        let mut inquiry: Option<Inquiry> = None;
+        let mut search: Option<FailureSearch> = None;
         while replies.len() < puzzles.len() && !limits.is_cancelled() {
-            let end = inquiry.as_ref().map_or(puzzles.len(), |inquiry| inquiry.suspects.end);
+            let end = search.as_ref().map_or(puzzles.len(), |search| search.suspects.end);
             let asked = replies.len()..end.min(replies.len() + self.round_size);
-            let (puzzles, seeds) = (puzzles.slice(asked.clone()), &seeds[asked.clone()]);
-            let round = self.dialogue.ask(Request { program: &self.program, puzzles, seeds, goal, limits });
+            let request =
+                Request { puzzles: puzzles.slice(asked.clone()), seeds: &seeds[asked.clone()], goal, limits };
+            let mode = self.program.behaviour.mode;
+            let round = match mode {
+                ProgramMode::Protocol => protocol::ask(&self.program, &mut self.running, request),
+                ProgramMode::Lines => lines::ask(&self.program, &mut self.running, request),
+                _ => oneshot::ask(&self.program, request),
+            };
             let quick = limits.timeout.is_none_or(|timeout| round.longest_wait < timeout / 3);
-            let all_solved =
-                round.replies.iter().all(|reply| matches!(reply.outcome.claim, Claim::Solved(_)))
-                    && round.replies.iter().all(|reply| reply.complaint.is_none());
+            let is_solved =
+                |reply: &Reply| matches!(reply.outcome.claim, Claim::Solved(_)) && reply.fault.is_none();
+            let all_solved = round.replies.iter().all(is_solved);
             let timed_out = round.replies.iter().any(|reply| reply.outcome.claim == Stop::Timeout.into());
             replies.extend(round.replies);
-            if let Some((likeliest, breakdown)) = round.mystery {
+            if let Some((likeliest, failure)) = round.failure {
                 let suspects = replies.len()..asked.end;
-                self.round_size = self.dialogue.narrow(suspects.len());
-                inquiry = Some(Inquiry { suspects, likeliest: asked.start + likeliest, breakdown });
-            } else if inquiry.is_none() && quick && !timed_out && asked.len() == self.round_size {
+                // Where each round costs a start-up, it pays to narrow the suspects down in steps.
+                self.round_size = if mode.stays_running() { 1 } else { suspects.len().div_ceil(4) };
+                search = Some(FailureSearch { suspects, likeliest: asked.start + likeliest, failure });
+            } else if search.is_none() && quick && !timed_out && asked.len() == self.round_size {
                 self.round_size = LARGEST_ROUND.min(self.round_size * 2);
             } else if !all_solved {
-                inquiry = None;
-            } else if let Some(unsolved) = inquiry.take_if(|inquiry| inquiry.suspects.end == replies.len()) {
-                unsolved.close(&mut replies);
+                search = None;
+            } else if let Some(finished) = search.take_if(|search| search.suspects.end == replies.len()) {
+                finished.close(&mut replies);
             }
         }
-        replies.resize(puzzles.len(), Reply::claim(Stop::Cancelled));
+        replies.resize_with(puzzles.len(), || Reply::claim(Stop::Cancelled));
         replies
     }
 }
 
-impl Inquiry {
-    /// No suspect broke the program again. A long silence was then only the sum of their times, but
-    /// anything else did happen, and must not vanish from the results.
+impl FailureSearch {
+    /// No suspect failed again. A time-out was then only the sum of their times, but a crash did
+    /// happen, and must not vanish from the results.
     fn close(self, replies: &mut [Reply]) {
-        if let Some(complaint) = &self.breakdown.complaint {
-            let complaint = Some(format!("{complaint}, though only in a batch,"));
-            replies[self.likeliest] = Reply { complaint, ..self.breakdown };
+        if let Some(fault) = &self.failure.fault {
+            let fault = Some(format!("{fault}, though only in a batch,"));
+            replies[self.likeliest] = Reply { fault, ..self.failure };
         }
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.running.as_mut().map(Process::finish);
     }
 }
 
@@ -196,8 +132,8 @@ impl Solver for Driver {
         let replies = self.ask_all(puzzles, goal, seeds, limits);
         let slots = answers.chunks_exact_mut(puzzles.shape().cells()).zip(outcomes);
         for ((puzzle, mut reply), (answer, outcome)) in puzzles.iter().zip(replies).zip(slots) {
-            if let Some(complaint) = reply.complaint {
-                self.program.complain(format_args!("{complaint} on {puzzle}"));
+            if let Some(fault) = reply.fault {
+                self.program.note_fault(format_args!("{fault} on {puzzle}"));
             }
             reply.grid.resize(answer.len(), 0);
             answer.copy_from_slice(&reply.grid);

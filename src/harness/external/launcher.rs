@@ -6,41 +6,54 @@ use std::hash::Hasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::keeper::Keeper;
-use super::listener::Style;
+use super::greeting::{Greeting, VERSION};
+use super::output::OutputStyle;
 use super::process::Process;
 use super::program::{Program, ProgramMode};
-use super::protocol::{self, Greeting};
+use super::supervisor::Supervisor;
 use crate::base::control::Control;
-use crate::puzzle::Batch;
+use crate::puzzle::{Batch, Grid};
 
 pub(super) const FILE: &str = "{file}";
 pub(super) const PUZZLE: &str = "{puzzle}";
 
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
-/// The breakdowns of one program that are described. The rest are only recorded.
-const MOST_COMPLAINTS: u32 = 3;
+/// The faults of one program that are described. The rest are only recorded.
+const MOST_FAULT_NOTES: u32 = 3;
+
+/// Puzzles that cost any solver next to nothing.
+pub(super) static TRIVIAL: LazyLock<[Grid; 2]> = LazyLock::new(|| {
+    [
+        "1.345678945678912378912345623156489756489.231897231564312645978645978312978312.45",
+        "98765432.654321987321987654879546213546213879213.79546798465132465132798.32798465",
+    ]
+    .map(grid)
+});
+
+pub(super) fn grid(text: &str) -> Grid {
+    text.parse().expect("the probe puzzles are well formed")
+}
 
 /// What probing found.
 #[derive(Clone, Debug)]
-pub(super) struct Habits {
+pub(super) struct Behaviour {
     pub(super) mode: ProgramMode,
     pub(super) blank: char,
-    pub(super) style: Style,
+    pub(super) style: OutputStyle,
     /// All that an unmodified program declares is the default.
     pub(super) greeting: Greeting,
     /// Whether it answered at all. If not, `startup` is only a guess.
     pub(super) answers: bool,
     pub(super) startup: Duration,
-    /// The exit status with which it passes over a puzzle that has no solution, in silence.
+    /// The exit status that it gives, with no output, for a puzzle that has no solution.
     pub(super) no_solution_status: Option<i32>,
 }
 
-impl Habits {
+impl Behaviour {
     pub(super) fn new(mode: ProgramMode, blank: char) -> Self {
         let (style, greeting) = Default::default();
         Self {
@@ -58,11 +71,11 @@ impl Habits {
 /// A program, shared by all the instances of its solver.
 pub(super) struct Launcher {
     pub(super) definition: Program,
-    pub(super) habits: Habits,
+    pub(super) behaviour: Behaviour,
     words: Vec<String>,
-    keeper: Arc<Keeper>,
+    supervisor: Arc<Supervisor>,
     control: Control,
-    complaints: AtomicU32,
+    faults: AtomicU32,
 }
 
 impl Launcher {
@@ -85,11 +98,11 @@ impl Launcher {
         }
         Ok(Self {
             definition: definition.clone(),
-            habits: Habits::new(ProgramMode::Batch, '.'),
+            behaviour: Behaviour::new(ProgramMode::Batch, '.'),
             words,
-            keeper: Keeper::shared(),
+            supervisor: Arc::new(Supervisor::new()),
             control: control.clone(),
-            complaints: AtomicU32::new(0),
+            faults: AtomicU32::new(0),
         })
     }
 
@@ -111,8 +124,8 @@ impl Launcher {
             _ => command.args(&self.words[1..]).args(argument.map(|(_, value)| value)),
         };
         // Python would hold its output back on a pipe, and could then be timed only by the chunk.
-        command.env("PYTHONUNBUFFERED", "1").env("DOKUBENCH_PROTOCOL", protocol::VERSION);
-        Process::start(&mut command, &self.keeper)
+        command.env("PYTHONUNBUFFERED", "1").env("DOKUBENCH_PROTOCOL", VERSION);
+        Process::start(&mut command, &self.supervisor)
     }
 
     /// The longest wait for the program to become ready.
@@ -122,24 +135,24 @@ impl Launcher {
 
     /// `timeout`, widened for an attempt that includes a start-up, whose length varies.
     pub(super) fn with_startup(&self, timeout: Option<Duration>) -> Option<Duration> {
-        timeout?.checked_add(self.habits.startup * 2 + Duration::from_millis(20))
+        timeout?.checked_add(self.behaviour.startup * 2 + Duration::from_millis(20))
     }
 
     /// The puzzles as an unmodified program reads them, one a line.
     pub(super) fn input(&self, puzzles: Batch<'_>) -> String {
         let lines = puzzles.iter().map(|puzzle| format!("{puzzle}\n"));
-        lines.collect::<String>().replace('.', self.habits.blank.encode_utf8(&mut [0; 4]))
+        lines.collect::<String>().replace('.', self.behaviour.blank.encode_utf8(&mut [0; 4]))
     }
 
     pub(super) fn note(&self, message: impl Display) {
         self.control.note(format_args!("{}: {message}", self.definition.name));
     }
 
-    /// Describes a breakdown, unless enough have been.
-    pub(super) fn complain(&self, message: impl Display) {
-        match self.complaints.fetch_add(1, Ordering::Relaxed) {
-            earlier if earlier < MOST_COMPLAINTS => self.note(message),
-            MOST_COMPLAINTS => self.note("further breakdowns are recorded without a message"),
+    /// Describes a fault, unless enough have been.
+    pub(super) fn note_fault(&self, message: impl Display) {
+        match self.faults.fetch_add(1, Ordering::Relaxed) {
+            earlier if earlier < MOST_FAULT_NOTES => self.note(message),
+            MOST_FAULT_NOTES => self.note("further breakdowns are recorded without a message"),
             _ => {}
         }
     }

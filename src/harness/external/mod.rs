@@ -1,7 +1,7 @@
 //! Solvers that are other programs.
 //!
-//! [`enlist`] tries a [`Program`] on two trivial puzzles to learn how its program behaves, and
-//! registers an [`Algorithm`] like any other. Each instance then holds one of three dialogues:
+//! [`Program::probe`] tries a program on two trivial puzzles to learn how it behaves, and makes it
+//! an [`Algorithm`] like any other. There are three ways to give it puzzles:
 //!
 //! | module | the program |
 //! |---|---|
@@ -9,19 +9,21 @@
 //! | [`lines`] | is unmodified, and answers each line as it reads it |
 //! | [`oneshot`] | is unmodified, and is started anew for each input |
 //!
-//! [`driver`] pins whatever goes wrong on the right puzzle, and [`keeper`] ends every process.
+//! [`driver`] finds the puzzle that a failure belongs to, and [`supervisor`] ends every process.
 
 mod driver;
-#[cfg_attr(not(unix), path = "keeper_portable.rs")]
-mod keeper;
+mod greeting;
 mod launcher;
 mod lines;
-mod listener;
 mod oneshot;
+mod output;
 mod probe;
 mod process;
 mod program;
 mod protocol;
+mod round;
+#[cfg_attr(not(unix), path = "supervisor_portable.rs")]
+mod supervisor;
 
 use std::sync::Arc;
 
@@ -29,7 +31,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::limit::nanoseconds;
 use crate::solver::{Algorithm, ExternalInfo, Limits, Registry};
-use driver::{Dialogue, Driver};
+use driver::Driver;
 use launcher::Launcher;
 pub(crate) use program::given_again;
 pub use program::{Program, ProgramMode};
@@ -47,7 +49,7 @@ pub(crate) fn enlist(registry: &Registry, programs: &[Program], control: &Contro
 impl Program {
     /// Tries the program on trivial puzzles to learn how it behaves, and returns it as a solver.
     ///
-    /// `control` is told what was found, and later of the program's first few breakdowns.
+    /// `control` is told what was found, and later of the program's first few crashes.
     ///
     /// # Errors
     ///
@@ -62,36 +64,28 @@ impl Program {
         let launcher = Arc::new(probed.map_err(named)?);
         let shared = Arc::clone(&launcher);
         let algorithm = Algorithm::new(&self.name, "Another program", move |_, _| {
-            Ok(Box::new(Driver::new(Arc::clone(&shared), dialogue(&shared))))
+            Ok(Box::new(Driver::new(Arc::clone(&shared))))
         });
         Ok(declare(algorithm, &launcher))
     }
 }
 
-fn dialogue(program: &Launcher) -> Box<dyn Dialogue> {
-    match program.habits.mode {
-        ProgramMode::Protocol => Box::new(protocol::Protocol::default()),
-        ProgramMode::Lines => Box::new(lines::Lines::default()),
-        _ => Box::new(oneshot::OneShot),
-    }
-}
-
 /// Adds what the program can do, and what a run records of it.
 fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
-    let (habits, greeting) = (&program.habits, &program.habits.greeting);
+    let (behaviour, greeting) = (&program.behaviour, &program.behaviour.greeting);
     let external = ExternalInfo {
         command: program.definition.command.clone(),
-        mode: habits.mode.to_string(),
+        mode: behaviour.mode.to_string(),
         flags: program.definition.flags(),
         checksum: program.checksum(),
         self_timed: greeting.timed,
-        startup_ns: habits.answers.then(|| nanoseconds(habits.startup)),
+        startup_ns: behaviour.answers.then(|| nanoseconds(behaviour.startup)),
     };
     let mut algorithm = algorithm.node(&greeting.node);
     algorithm.complete = !greeting.incomplete;
     algorithm.counts = greeting.counts && !greeting.incomplete;
     algorithm.stochastic = greeting.stochastic;
-    algorithm.batched = matches!(habits.mode, ProgramMode::Batch | ProgramMode::File);
+    algorithm.batched = matches!(behaviour.mode, ProgramMode::Batch | ProgramMode::File);
     algorithm.any_size = greeting.any_size || program.definition.any_size;
     algorithm.pencil_marks = greeting.pencil_marks;
     algorithm.external = Some(external);

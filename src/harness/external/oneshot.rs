@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::driver::{Dialogue, Reply, Request, Round};
+use super::greeting::is_greeting;
 use super::launcher::{FILE, Launcher, PUZZLE};
-use super::listener::{Listener, NO_SOLUTION_SIGNS, Style, says_no_solution};
-use super::process::{GRACE, Process, Silence, deadline};
+use super::output::{AnswerParser, NO_SOLUTION_SIGNS, OutputStyle, says_no_solution};
+use super::process::{GRACE, NoAnswer, Process, deadline};
 use super::program::ProgramMode;
-use super::protocol::is_greeting;
+use super::round::{Reply, Request, Round};
 use crate::puzzle::Batch;
 use crate::solver::{Claim, Limits};
 
@@ -23,37 +23,31 @@ pub(super) struct Transcript {
     /// At most one more than there were puzzles.
     pub(super) replies: Vec<Reply>,
     /// Why there are too few.
-    pub(super) silence: Option<Silence>,
+    pub(super) no_answer: Option<NoAnswer>,
     /// The protocol's greeting, if that is what it began with.
     pub(super) greeting: Option<String>,
-    /// The style of the last reply, with every denial that was heard.
-    pub(super) style: Style,
+    /// The style of the last reply, with the phrases for no solution that any line held.
+    pub(super) style: OutputStyle,
     /// The latest line that was no answer, if it came after the last reply.
-    pub(super) chatter: Option<String>,
-    /// From the start to the last reply, or to the breakdown.
+    pub(super) other_text: Option<String>,
+    /// From the start to the last reply, or to the failure.
     pub(super) time: Duration,
     longest_wait: Duration,
 }
 
-/// The longest waits for a process's first answer and for each of the others.
-#[derive(Clone, Copy)]
-pub(super) struct Patience {
-    pub(super) first: Option<Duration>,
-    pub(super) next: Option<Duration>,
-}
-
-/// Runs the program once. It fails only if the program cannot be started.
+/// Runs the program once, and fails only if it cannot be started. The first answer may take
+/// `first_timeout`, and each of the others the time limit.
 pub(super) fn run(
     program: &Launcher,
     puzzles: Batch<'_>,
-    style: Style,
-    patience: Patience,
+    style: OutputStyle,
+    first_timeout: Option<Duration>,
     limits: &Limits,
 ) -> io::Result<Transcript> {
     let (mut process, _file) = start(program, puzzles)?;
-    let mut listener = Listener::new(style, &program.definition.no_solution);
+    let mut parser = AnswerParser::new(style, &program.definition.no_solution);
     let mut transcript = Transcript::default();
-    let (mut last, mut wait) = (process.started, patience.first);
+    let (mut last, mut wait) = (process.started, first_timeout);
     while transcript.replies.len() < puzzles.len() {
         let line = match process.read_line(deadline(last, wait), limits) {
             Ok(line) if transcript.replies.is_empty() && is_greeting(&line.text) => {
@@ -61,32 +55,32 @@ pub(super) fn run(
                 break;
             }
             Ok(line) => line,
-            Err(silence) => {
-                last = if let Silence::Ended(ending) = &silence { ending.at } else { Instant::now() };
-                transcript.silence = Some(silence);
+            Err(cause) => {
+                last = if let NoAnswer::Exited(exit) = &cause { exit.at } else { Instant::now() };
+                transcript.no_answer = Some(cause);
                 break;
             }
         };
-        if let Some(reply) = listener.hear(&line.text, puzzles.get(transcript.replies.len())) {
+        if let Some(reply) = parser.parse_line(&line.text, puzzles.get(transcript.replies.len())) {
             process.answered();
             transcript.replies.push(reply);
-            transcript.longest_wait = transcript.longest_wait.max(line.at.saturating_duration_since(last));
-            (last, wait) = (line.at, patience.next);
+            transcript.longest_wait = transcript.longest_wait.max(line.at - last);
+            (last, wait) = (line.at, limits.timeout);
         }
     }
-    transcript.time = last.saturating_duration_since(process.started);
-    (transcript.style, transcript.chatter) = (listener.seen, listener.chatter.take());
+    transcript.time = last - process.started;
+    (transcript.style, transcript.other_text) = (parser.seen, parser.other_text.take());
     if transcript.replies.len() == puzzles.len() {
-        let surplus = hear_out(&mut process, &mut listener, puzzles, limits);
+        let surplus = surplus_answer(&mut process, &mut parser, puzzles, limits);
         transcript.replies.extend(surplus.filter(|_| puzzles.len() > 1));
     }
-    transcript.style.empty_denials = listener.denials;
+    transcript.style.ignored_phrases = parser.phrases;
     Ok(transcript)
 }
 
 fn start(program: &Launcher, puzzles: Batch<'_>) -> io::Result<(Process, Option<TempPath>)> {
     let input = program.input(puzzles);
-    let (mut process, file) = match program.habits.mode {
+    let (mut process, file) = match program.behaviour.mode {
         ProgramMode::Argument => (program.start(Some((PUZZLE, input.trim_end_matches('\n'))))?, None),
         ProgramMode::File | ProgramMode::SingleFile => {
             let mut file = NamedTempFile::with_suffix(".txt")?;
@@ -106,73 +100,63 @@ fn start(program: &Launcher, puzzles: Batch<'_>) -> io::Result<(Process, Option<
 
 /// Lets a program that has answered everything exit. Returns a further grid if it prints one, since
 /// its answers are then out of step with the puzzles.
-fn hear_out(
+fn surplus_answer(
     process: &mut Process,
-    listener: &mut Listener<'_>,
+    parser: &mut AnswerParser<'_>,
     puzzles: Batch<'_>,
     limits: &Limits,
 ) -> Option<Reply> {
     let deadline = deadline(Instant::now(), Some(GRACE));
     std::iter::from_fn(|| process.read_line(deadline, limits).ok())
-        .filter_map(|line| listener.hear(&line.text, puzzles.get(puzzles.len() - 1)))
+        .filter_map(|line| parser.parse_line(&line.text, puzzles.get(puzzles.len() - 1)))
         .find(|reply| !reply.grid.is_empty())
 }
 
-pub(super) struct OneShot;
-
-impl Dialogue for OneShot {
-    fn ask(&mut self, Request { program, puzzles, limits, .. }: Request<'_>) -> Round {
-        let habits = &program.habits;
-        let puzzles = if habits.mode.takes_one_puzzle() { puzzles.slice(0..1) } else { puzzles };
-        // The end of the output shows whether an answer is missing, so other lines can be let pass.
-        let style = habits.style.lenient();
-        let patience = Patience { first: program.with_startup(limits.timeout), next: limits.timeout };
-        let mut transcript = match run(program, puzzles, style, patience, limits) {
-            Ok(transcript) => transcript,
-            Err(error) => return Reply::none(&error.into()).took(Duration::ZERO).into(),
-        };
-        let time = transcript.time.saturating_sub(habits.startup);
-        let longest_wait = transcript.longest_wait.saturating_sub(habits.startup);
-        if transcript.replies.len() == puzzles.len() {
-            let share = time / puzzles.len() as u32;
-            let replies = transcript.replies.into_iter().map(|reply| reply.took(share)).collect();
-            return Round { replies, mystery: None, longest_wait };
-        }
-        let waited = time.min(limits.timeout.unwrap_or(Duration::MAX));
-        if puzzles.len() == 1 {
-            return unanswered(program, &transcript).took(waited).into();
-        }
-        let breakdown =
-            transcript.silence.take().map_or(Reply::claim(Claim::Stuck), |silence| Reply::none(&silence));
-        let in_step = transcript.replies.iter().zip(puzzles.iter());
-        let likeliest = in_step.take_while(|(reply, puzzle)| !reply.is_wrong_grid(*puzzle)).count();
-        let mystery = Some((likeliest.min(puzzles.len() - 1), breakdown.took(waited)));
-        Round { replies: Vec::new(), mystery, longest_wait }
+/// Starts one process for the request, or for its first puzzle if the program takes only one.
+pub(super) fn ask(program: &Launcher, Request { puzzles, limits, .. }: Request<'_>) -> Round {
+    let behaviour = &program.behaviour;
+    let puzzles = if behaviour.mode.takes_one_puzzle() { puzzles.slice(0..1) } else { puzzles };
+    // The end of the output shows whether an answer is missing, so other lines can be let pass.
+    let style = behaviour.style.lenient();
+    let transcript = match run(program, puzzles, style, program.with_startup(limits.timeout), limits) {
+        Ok(transcript) => transcript,
+        Err(error) => return Reply::missing(&error.into()).took(Duration::ZERO).into(),
+    };
+    let time = transcript.time.saturating_sub(behaviour.startup);
+    let longest_wait = transcript.longest_wait.saturating_sub(behaviour.startup);
+    if transcript.replies.len() == puzzles.len() {
+        let share = time / puzzles.len() as u32;
+        let replies = transcript.replies.into_iter().map(|reply| reply.took(share)).collect();
+        return Round { replies, failure: None, longest_wait };
     }
-
-    fn narrow(&self, suspects: usize) -> usize {
-        suspects.div_ceil(4)
+    if puzzles.len() == 1 {
+        return unanswered(program, &transcript).waited(time, limits).into();
     }
+    let failure = transcript.no_answer.as_ref().map_or(Reply::claim(Claim::Stuck), Reply::missing);
+    let in_step = transcript.replies.iter().zip(puzzles.iter());
+    let likeliest = in_step.take_while(|(reply, puzzle)| !reply.is_wrong_grid(*puzzle)).count();
+    let failure = Some((likeliest.min(puzzles.len() - 1), failure.waited(time, limits)));
+    Round { replies: Vec::new(), failure, longest_wait }
 }
 
 /// What it means that the program printed no answer to a lone puzzle.
 fn unanswered(program: &Launcher, transcript: &Transcript) -> Reply {
-    let Some(silence) = &transcript.silence else {
-        return Listener::garbage(transcript.greeting.as_deref().unwrap_or_default());
+    let Some(cause) = &transcript.no_answer else {
+        return Reply::unreadable(transcript.greeting.as_deref().unwrap_or_default());
     };
-    let Silence::Ended(ending) = silence else { return Reply::none(silence) };
-    let habits = &program.habits;
-    let usual_status = habits.answers
-        && ending.status.and_then(|status| status.code()) == Some(habits.no_solution_status.unwrap_or(0));
-    let means_no_solution = match &transcript.chatter {
+    let NoAnswer::Exited(exit) = cause else { return Reply::missing(cause) };
+    let behaviour = &program.behaviour;
+    let usual_status = behaviour.answers
+        && exit.status.and_then(|status| status.code()) == Some(behaviour.no_solution_status.unwrap_or(0));
+    let means_no_solution = match &transcript.other_text {
         Some(line) => NO_SOLUTION_SIGNS.contains(&line.as_str()),
-        None => usual_status && ending.last_words.is_empty(),
+        None => usual_status && exit.last_error.is_empty(),
     };
-    if means_no_solution || says_no_solution(&ending.last_words, &program.definition.no_solution) {
+    if means_no_solution || says_no_solution(&exit.last_error, &program.definition.no_solution) {
         return Reply::claim(Claim::NoSolution);
     }
-    match &transcript.chatter {
-        Some(line) if ending.is_clean() => Listener::garbage(line),
-        _ => Reply::none(silence),
+    match &transcript.other_text {
+        Some(line) if exit.is_clean() => Reply::unreadable(line),
+        _ => Reply::missing(cause),
     }
 }

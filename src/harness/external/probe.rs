@@ -2,58 +2,45 @@
 
 use std::io::ErrorKind;
 use std::path::Path;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::launcher::{FILE, Habits, Launcher, PUZZLE};
-use super::lines;
-use super::listener::Style;
-use super::oneshot::{self, Patience, Transcript};
-use super::process::{Silence, quoted};
+use super::greeting::Greeting;
+use super::launcher::{Behaviour, FILE, Launcher, PUZZLE, TRIVIAL, grid};
+use super::oneshot::{self, Transcript};
+use super::output::OutputStyle;
+use super::process::{NoAnswer, quoted};
 use super::program::ProgramMode;
-use super::protocol::{self, Greeting};
+use super::{lines, protocol};
+use crate::base::choice::Choice;
 use crate::puzzle::{Batch, Grid, Puzzles, verify};
 use crate::solver::Limits;
-
-/// Puzzles that cost any solver next to nothing.
-pub(super) static TRIVIAL: LazyLock<[Grid; 2]> = LazyLock::new(|| {
-    [
-        "1.345678945678912378912345623156489756489.231897231564312645978645978312978312.45",
-        "98765432.654321987321987654879546213546213879213.79546798465132465132798.32798465",
-    ]
-    .map(grid)
-});
 
 /// No givens conflict, but no digit fits the second cell.
 const UNSOLVABLE: &str = "2.3456789456789123789123456.31564897564897231897231564312645978645978312978312645";
 
-fn grid(text: &str) -> Grid {
-    text.parse().expect("the probe puzzles are well formed")
-}
-
-/// Fills in the program's habits, and tells the user of them.
+/// Fills in the program's behaviour, and tells the user of it.
 pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, String> {
-    let transcript = find_way_in(&mut program, limits)?;
+    let transcript = find_mode_and_blank(&mut program, limits)?;
     if let Some(line) = &transcript.greeting {
-        program.habits.mode = ProgramMode::Protocol;
-        program.habits.greeting = Greeting::parse(line, |warning| program.note(warning))?;
+        program.behaviour.mode = ProgramMode::Protocol;
+        program.behaviour.greeting = Greeting::parse(line, |warning| program.note(warning))?;
     } else if program.definition.mode.is_none() {
-        program.habits.mode = refine_mode(&program, &transcript, limits);
+        program.behaviour.mode = refine_mode(&program, &transcript, limits);
     }
     let responded = transcript.greeting.is_some() || !transcript.replies.is_empty();
-    program.habits.style = transcript.style;
+    program.behaviour.style = transcript.style;
     match responded.then(|| measure_startup(&program, limits)).flatten() {
         Some(startup) => {
-            (program.habits.answers, program.habits.startup) = (true, startup);
-            program.habits.no_solution_status = no_solution_status(&program, limits);
-            let behaviour = program.habits.mode.behaviour();
-            program.note(format_args!("{behaviour}; starts in {:.1} ms", startup.as_secs_f64() * 1e3));
+            (program.behaviour.answers, program.behaviour.startup) = (true, startup);
+            program.behaviour.no_solution_status = no_solution_status(&program, limits);
+            let mode = program.behaviour.mode.help().trim_start_matches("It ");
+            program.note(format_args!("{mode}; starts in {:.1} ms", startup.as_secs_f64() * 1e3));
         }
         None if limits.is_cancelled() => {}
         None => {
-            program.habits.style = Style::default();
-            if matches!(transcript.silence, Some(Silence::Ended(_))) {
-                program.habits.startup = transcript.time;
+            program.behaviour.style = OutputStyle::default();
+            if matches!(transcript.no_answer, Some(NoAnswer::Exited(_))) {
+                program.behaviour.startup = transcript.time;
             }
             program.note(diagnosis(&program, &transcript));
         }
@@ -63,7 +50,7 @@ pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, 
 
 /// Tries each way of handing over puzzles, with each blank, and settles on the first that gets a
 /// right answer. Failing that, it takes the first that gets any answer, or else the very first.
-fn find_way_in(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
+fn find_mode_and_blank(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
     let modes = match program.definition.mode {
         Some(mode) => vec![mode],
         None if program.mentions(FILE) => vec![ProgramMode::File, ProgramMode::SingleFile],
@@ -77,9 +64,9 @@ fn find_way_in(program: &mut Launcher, limits: &Limits) -> Result<Transcript, St
         ],
     };
     let blanks = program.definition.blank.map_or(vec!['.', '0'], |blank| vec![blank]);
-    let mut fallback: Option<(Habits, Transcript)> = None;
+    let mut fallback: Option<(Behaviour, Transcript)> = None;
     for (mode, blank) in modes.iter().flat_map(|&mode| blanks.iter().map(move |&blank| (mode, blank))) {
-        program.habits = Habits::new(mode, blank);
+        program.behaviour = Behaviour::new(mode, blank);
         let puzzles = trivial(if mode.takes_one_puzzle() { 1 } else { 2 });
         let transcript =
             trial(program, puzzles.batch(), limits).map_err(|error| cannot_start(program, &error))?;
@@ -87,19 +74,21 @@ fn find_way_in(program: &mut Launcher, limits: &Limits) -> Result<Transcript, St
         if transcript.greeting.is_some() || pairs.any(|(puzzle, reply)| verify(puzzle, &reply.grid).is_ok()) {
             return Ok(transcript);
         }
-        // A program that hangs or floods would make each further trial as long.
-        let give_up =
-            matches!(transcript.silence, Some(Silence::Timeout | Silence::Flood | Silence::Cancelled));
+        // A program that hangs or prints without end would make each further trial as long.
+        let give_up = matches!(
+            transcript.no_answer,
+            Some(NoAnswer::Timeout | NoAnswer::TooMuchOutput | NoAnswer::Cancelled)
+        );
         if fallback.as_ref().is_none_or(|(_, best)| best.replies.is_empty() && !transcript.replies.is_empty())
         {
-            fallback = Some((program.habits.clone(), transcript));
+            fallback = Some((program.behaviour.clone(), transcript));
         }
         if give_up {
             break;
         }
     }
-    let (habits, transcript) = fallback.ok_or("there is no mode to try")?;
-    program.habits = habits;
+    let (behaviour, transcript) = fallback.ok_or("there is no mode to try")?;
+    program.behaviour = behaviour;
     Ok(transcript)
 }
 
@@ -108,13 +97,13 @@ fn trivial(count: usize) -> Puzzles {
 }
 
 fn trial(program: &Launcher, puzzles: Batch<'_>, limits: &Limits) -> std::io::Result<Transcript> {
-    let patience = Patience { first: program.startup_timeout(), next: program.startup_timeout() };
-    oneshot::run(program, puzzles, Style::SOLVABLE, patience, limits)
+    let timeout = program.startup_timeout();
+    oneshot::run(program, puzzles, OutputStyle::SOLVABLE, timeout, &Limits { timeout, ..limits.clone() })
 }
 
 /// Tells apart the modes that look alike to a program given all its input at once.
 fn refine_mode(program: &Launcher, transcript: &Transcript, limits: &Limits) -> ProgramMode {
-    match (program.habits.mode, transcript.replies.len()) {
+    match (program.behaviour.mode, transcript.replies.len()) {
         (ProgramMode::Batch, 1) => ProgramMode::Single,
         (ProgramMode::File, 1) => ProgramMode::SingleFile,
         (ProgramMode::Batch, 2) if answers_at_once(program, transcript, limits) => ProgramMode::Lines,
@@ -124,21 +113,21 @@ fn refine_mode(program: &Launcher, transcript: &Transcript, limits: &Limits) -> 
 
 /// Whether the program answers one puzzle and then another while its input stays open.
 fn answers_at_once(program: &Launcher, transcript: &Transcript, limits: &Limits) -> bool {
-    let patience = Some(transcript.time * 3 + Duration::from_millis(500));
-    let style = Style { echo: transcript.style.echo, ..Style::SOLVABLE };
+    let timeout = Some(transcript.time * 3 + Duration::from_millis(500));
+    let style = OutputStyle { echo: transcript.style.echo, ..OutputStyle::SOLVABLE };
     program.start(None).is_ok_and(|mut process| {
-        TRIVIAL.iter().all(|grid| {
-            lines::exchange(&mut process, program, grid.puzzle(), style, patience, limits).is_ok()
-        })
+        TRIVIAL
+            .iter()
+            .all(|grid| lines::exchange(&mut process, program, grid.puzzle(), style, timeout, limits).is_ok())
     })
 }
 
 /// The quickest of a few starts, so that subtracting it never flatters the program.
 fn measure_startup(program: &Launcher, limits: &Limits) -> Option<Duration> {
-    let patience = program.startup_timeout();
-    let start_once = || match program.habits.mode {
-        ProgramMode::Protocol => protocol::start(program, patience, limits).ok().map(|(_, startup)| startup),
-        ProgramMode::Lines => lines::start(program, patience, limits).ok().map(|(_, startup)| startup),
+    let timeout = program.startup_timeout();
+    let start_once = || match program.behaviour.mode {
+        ProgramMode::Protocol => protocol::start(program, timeout, limits).ok().map(|(_, startup)| startup),
+        ProgramMode::Lines => lines::start(program, timeout, limits).ok().map(|(_, startup)| startup),
         _ => {
             let transcript = trial(program, trivial(1).batch(), limits).ok()?;
             (!transcript.replies.is_empty()).then_some(transcript.time)
@@ -151,18 +140,17 @@ fn measure_startup(program: &Launcher, limits: &Limits) -> Option<Duration> {
 
 /// The exit status of a program that takes one puzzle, when that has no solution and it says nothing.
 fn no_solution_status(program: &Launcher, limits: &Limits) -> Option<i32> {
-    if !program.habits.mode.takes_one_puzzle() {
+    if !program.behaviour.mode.takes_one_puzzle() {
         return None;
     }
-    let first = program.with_startup(Some(Duration::from_secs(1)));
-    let patience = Patience { first, next: None };
-    let style = Style { echo: true, ..program.habits.style.lenient() };
-    let transcript = oneshot::run(program, grid(UNSOLVABLE).puzzle().into(), style, patience, limits);
+    let timeout = program.with_startup(Some(Duration::from_secs(1)));
+    let style = OutputStyle { echo: true, ..program.behaviour.style.lenient() };
+    let transcript = oneshot::run(program, grid(UNSOLVABLE).puzzle().into(), style, timeout, limits);
     match transcript.ok()? {
-        Transcript { silence: Some(Silence::Ended(ending)), chatter: None, .. }
-            if ending.last_words.is_empty() =>
+        Transcript { no_answer: Some(NoAnswer::Exited(exit)), other_text: None, .. }
+            if exit.last_error.is_empty() =>
         {
-            ending.status?.code()
+            exit.status?.code()
         }
         _ => None,
     }
@@ -184,16 +172,16 @@ fn cannot_start(program: &Launcher, error: &std::io::Error) -> String {
 /// What to say of a program that starts and does not answer.
 fn diagnosis(program: &Launcher, transcript: &Transcript) -> String {
     let uses_shell = program.words().iter().any(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str()));
-    let symptom = match (&transcript.silence, &transcript.chatter) {
-        (Some(Silence::Ended(ending)), Some(line)) if ending.last_words.is_empty() => {
+    let symptom = match (&transcript.no_answer, &transcript.other_text) {
+        (Some(NoAnswer::Exited(exit)), Some(line)) if exit.last_error.is_empty() => {
             format!("printed {} and no answer", quoted(line))
         }
-        (Some(silence), _) => silence.to_string(),
+        (Some(cause), _) => cause.to_string(),
         (None, _) => "answered only when its input ended (does it flush its output?)".to_owned(),
     };
-    let hint = match transcript.silence {
+    let hint = match transcript.no_answer {
         _ if uses_shell => " No shell reads the command: wrap it in `sh -c '...'` if it needs one.",
-        Some(Silence::Timeout) => " If it is slow to start, raise --startup-timeout.",
+        Some(NoAnswer::Timeout) => " If it is slow to start, raise --startup-timeout.",
         _ => "",
     };
     format!("warning: given a trivial puzzle, it {symptom}. It is run all the same.{hint}")

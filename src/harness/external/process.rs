@@ -11,59 +11,58 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::keeper::Keeper;
+use super::supervisor::Supervisor;
 use crate::solver::Limits;
 
 /// The most output that may precede an answer. The longest real answer is under 16 KB.
 const MOST_UNANSWERED: usize = 1 << 20;
 const STDERR_KEPT: usize = 2048;
-/// How often a wait looks for cancellation, and for a death that left the pipe open.
+/// How often a wait looks for cancellation, and for an exit that left the pipe open.
 const POLL: Duration = Duration::from_millis(20);
 /// The time that a program gets to exit, once it has done its work or closed its output.
 pub(super) const GRACE: Duration = Duration::from_millis(200);
 
-/// Why no line came.
+/// Why no answer came.
 #[derive(Debug)]
-pub(super) enum Silence {
+pub(super) enum NoAnswer {
     Timeout,
     Cancelled,
-    /// Too much output, and no answer in it.
-    Flood,
-    Ended(Ending),
+    TooMuchOutput,
+    Exited(Exit),
 }
 
 /// How a program ended.
 #[derive(Debug)]
-pub(super) struct Ending {
+pub(super) struct Exit {
     /// `None` if it closed its output and had to be killed, or never started.
     pub(super) status: Option<ExitStatus>,
     /// The last line on its standard error that is not blank.
-    pub(super) last_words: String,
+    pub(super) last_error: String,
     pub(super) at: Instant,
 }
 
-impl Ending {
+impl Exit {
     pub(super) fn is_clean(&self) -> bool {
         self.status.is_some_and(|status| status.success())
     }
 }
 
-impl From<io::Error> for Silence {
+impl From<io::Error> for NoAnswer {
     fn from(error: io::Error) -> Self {
-        Self::Ended(Ending { status: None, last_words: error.to_string(), at: Instant::now() })
+        Self::Exited(Exit { status: None, last_error: error.to_string(), at: Instant::now() })
     }
 }
 
-impl fmt::Display for Silence {
+impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Timeout => f.write_str("gave no answer in time"),
             Self::Cancelled => f.write_str("was interrupted"),
-            Self::Flood => write!(f, "printed over {} MB with no answer", MOST_UNANSWERED >> 20),
-            Self::Ended(Ending { status, last_words, .. }) => {
+            Self::TooMuchOutput => write!(f, "printed over {} MB with no answer", MOST_UNANSWERED >> 20),
+            Self::Exited(Exit { status, last_error, .. }) => {
                 f.write_str("ended with no answer")?;
                 status.map_or(Ok(()), |status| write!(f, " ({status})"))?;
-                if last_words.is_empty() { Ok(()) } else { write!(f, ", saying {}", quoted(last_words)) }
+                if last_error.is_empty() { Ok(()) } else { write!(f, ", saying {}", quoted(last_error)) }
             }
         }
     }
@@ -85,7 +84,7 @@ pub(super) struct Line {
 pub(super) struct Process {
     child: Child,
     /// `None` once the program has been ended.
-    keeper: Option<Arc<Keeper>>,
+    supervisor: Option<Arc<Supervisor>>,
     pub(super) started: Instant,
     pub(super) ended_mid_line: bool,
     input: Option<Sender<String>>,
@@ -100,7 +99,7 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(command: &mut Command, keeper: &Arc<Keeper>) -> io::Result<Self> {
+    pub(super) fn start(command: &mut Command, supervisor: &Arc<Supervisor>) -> io::Result<Self> {
         let ((stdin, to_stdin), (from_stdout, stdout), (from_stderr, stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
         let (input, to_write) = mpsc::channel();
@@ -110,15 +109,16 @@ impl Process {
         let stamp = Arc::clone(&last_write);
         // The threads come first, so that starting them is no part of the program's time.
         thread::Builder::new().spawn(move || write_input(to_stdin, &to_write, &stamp))?;
-        thread::Builder::new().spawn(move || read_output(from_stdout, &received))?;
+        thread::Builder::new()
+            .spawn(move || pieces(from_stdout).try_for_each(|piece| received.send(piece)))?;
         thread::Builder::new().spawn(move || drained.send(tail_of(from_stderr)))?;
-        let spawned = keeper.start(command.stdin(stdin).stdout(stdout).stderr(stderr));
+        let spawned = supervisor.start(command.stdin(stdin).stdout(stdout).stderr(stderr));
         // The command holds copies of the program's ends, which would keep the pipes open.
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let (child, started) = spawned?;
         Ok(Self {
             child,
-            keeper: Some(Arc::clone(keeper)),
+            supervisor: Some(Arc::clone(supervisor)),
             started,
             ended_mid_line: false,
             input: Some(input),
@@ -151,19 +151,19 @@ impl Process {
         self.unanswered = 0;
     }
 
-    /// Drops the lines that came after the last answer, lest they be taken for the next.
+    /// Drops the lines that came after the last answer, so that they are not taken for the next.
     pub(super) fn discard_output(&mut self) {
         self.pending.clear();
         self.consumed = 0;
         self.output.try_iter().take(16).for_each(drop);
     }
 
-    pub(super) fn read_line(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<Line, Silence> {
+    pub(super) fn read_line(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<Line, NoAnswer> {
         let mut searched = 0;
         loop {
             let unread = &self.pending[self.consumed..];
             if self.unanswered + searched > MOST_UNANSWERED {
-                return Err(Silence::Flood);
+                return Err(NoAnswer::TooMuchOutput);
             }
             if let Some(end) = memchr::memchr(b'\n', &unread[searched..]).map(|offset| searched + offset) {
                 let text = String::from_utf8_lossy(&unread[..end]).trim().to_owned();
@@ -178,13 +178,13 @@ impl Process {
     }
 
     /// Waits for more output.
-    fn receive(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<(), Silence> {
+    fn receive(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<(), NoAnswer> {
         let mut died = None;
         while !limits.is_cancelled() {
             let left = deadline.map_or(POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
             match self.output.recv_timeout(if died.is_some() { GRACE } else { left.min(POLL) }) {
                 Ok((_, at)) if deadline.is_some_and(|deadline| at > deadline) => {
-                    return Err(Silence::Timeout);
+                    return Err(NoAnswer::Timeout);
                 }
                 Ok((bytes, at)) => {
                     self.pending.extend(bytes);
@@ -197,7 +197,7 @@ impl Process {
                         died = Some(Instant::now());
                         self.end();
                     } else if left.is_zero() {
-                        return Err(Silence::Timeout);
+                        return Err(NoAnswer::Timeout);
                     }
                 }
                 Err(_) if !self.pending.is_empty() => {
@@ -205,25 +205,25 @@ impl Process {
                     self.ended_mid_line = true;
                     return Ok(());
                 }
-                Err(_) => return Err(self.ending(died.unwrap_or_else(Instant::now), limits)),
+                Err(_) => return Err(self.exited(died.unwrap_or_else(Instant::now), limits)),
             }
         }
-        Err(Silence::Cancelled)
+        Err(NoAnswer::Cancelled)
     }
 
-    fn ending(&mut self, at: Instant, limits: &Limits) -> Silence {
+    fn exited(&mut self, at: Instant, limits: &Limits) -> NoAnswer {
         let status = self.finish();
         let tail = self.stderr_tail.recv_timeout(GRACE).unwrap_or_default();
         let tail = String::from_utf8_lossy(&tail);
-        let last_words = tail.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
+        let last_error = tail.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
         if status.is_some_and(was_told_to_stop) {
-            // A scheduler signals all the processes of a job, and ours may hear it a moment later.
+            // A scheduler signals all the processes of a job, and ours may get it a moment later.
             thread::sleep(GRACE);
         }
         if limits.is_cancelled() {
-            return Silence::Cancelled;
+            return NoAnswer::Cancelled;
         }
-        Silence::Ended(Ending { status, last_words: last_words.to_owned(), at })
+        NoAnswer::Exited(Exit { status, last_error: last_error.to_owned(), at })
     }
 
     /// Lets the program exit by itself if it does so promptly, then ends whatever is left.
@@ -241,8 +241,8 @@ impl Process {
     }
 
     fn end(&mut self) {
-        if let Some(keeper) = self.keeper.take() {
-            keeper.end(&mut self.child);
+        if let Some(supervisor) = self.supervisor.take() {
+            supervisor.end(&mut self.child);
         }
     }
 }
@@ -269,33 +269,27 @@ fn write_input(mut stdin: impl Write, texts: &Receiver<String>, stamp: &Mutex<In
     })
 }
 
-fn read_output(stdout: impl Read, received: &SyncSender<(Vec<u8>, Instant)>) {
-    read_pieces(stdout, |piece| {
-        let at = Instant::now();
-        received.send((piece.to_vec(), at)).is_ok()
-    });
-}
-
 fn tail_of(stderr: impl Read) -> Vec<u8> {
     let mut tail = Vec::new();
-    read_pieces(stderr, |piece| {
-        tail.extend(&piece[piece.len().saturating_sub(STDERR_KEPT)..]);
+    for (piece, _) in pieces(stderr) {
+        tail.extend(piece);
         tail.drain(..tail.len().saturating_sub(STDERR_KEPT));
-        true
-    });
+    }
     tail
 }
 
-/// Hands over each piece as it arrives, until the stream ends or `take` returns false.
-fn read_pieces(mut stream: impl Read, mut take: impl FnMut(&[u8]) -> bool) {
+/// Each piece of the stream as it arrives, and when it did.
+fn pieces(mut stream: impl Read) -> impl Iterator<Item = (Vec<u8>, Instant)> {
     let mut buffer = vec![0; 1 << 16];
-    loop {
-        match stream.read(&mut buffer) {
-            Ok(length @ 1..) if take(&buffer[..length]) => {}
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            _ => return,
+    std::iter::from_fn(move || {
+        loop {
+            match (stream.read(&mut buffer), Instant::now()) {
+                (Ok(length @ 1..), at) => return Some((buffer[..length].to_vec(), at)),
+                (Err(error), _) if error.kind() == io::ErrorKind::Interrupted => {}
+                _ => return None,
+            }
         }
-    }
+    })
 }
 
 /// The moment `wait` after `start`, if there is one.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::choice::{Choice, choices};
+use crate::base::choice::choices;
 use crate::base::error::{Result, bail};
 use crate::base::limit::Limit;
 
@@ -146,11 +146,6 @@ choices! {
 }
 
 impl ProgramMode {
-    /// What the program does, to follow its name in a message.
-    pub(super) fn behaviour(self) -> String {
-        self.help().trim_start_matches("It ").to_owned()
-    }
-
     pub(super) fn stays_running(self) -> bool {
         matches!(self, Self::Protocol | Self::Lines)
     }

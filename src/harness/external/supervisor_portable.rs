@@ -1,15 +1,14 @@
-//! The keeper where there are no process groups: it ends the program, but not its children.
+//! The supervisor where there are no process groups: it ends the program, but not its children.
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::Arc;
 use std::time::Instant;
 
-pub(super) struct Keeper;
+pub(super) struct Supervisor;
 
-impl Keeper {
-    pub(super) fn shared() -> Arc<Self> {
-        Arc::new(Self)
+impl Supervisor {
+    pub(super) fn new() -> Self {
+        Self
     }
 
     pub(super) fn start(&self, command: &mut Command) -> io::Result<(Child, Instant)> {

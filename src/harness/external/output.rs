@@ -1,7 +1,6 @@
 //! Picking the answers out of what an unmodified program prints.
 
-use super::driver::Reply;
-use super::process::quoted;
+use super::round::Reply;
 use crate::puzzle::{Puzzle, Shape, digit_of};
 use crate::solver::Claim;
 
@@ -57,119 +56,109 @@ const STUCK_LINES: &[&str] = &["stuck", "gave up"];
 
 /// What a program prints beside its answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Style {
+pub(super) struct OutputStyle {
     /// The puzzle, before its answer.
     pub(super) echo: bool,
     /// Blank lines, rules, and grids that take a line for each row.
     pub(super) layout: bool,
     /// Anything else, such as statistics.
-    pub(super) chatter: bool,
+    pub(super) other_text: bool,
     /// The ways of saying "no solution" that it prints for solved puzzles too, as in `0 unsolvable`.
-    pub(super) empty_denials: Denials,
+    pub(super) ignored_phrases: PhraseSet,
 }
 
 /// A bit for each of the usual ways of saying that there is no solution.
-type Denials = u64;
+type PhraseSet = u64;
 
-impl Style {
-    pub(super) const ANYTHING: Self = Self { echo: true, layout: true, chatter: true, empty_denials: 0 };
+impl OutputStyle {
+    pub(super) const ANYTHING: Self = Self { echo: true, layout: true, other_text: true, ignored_phrases: 0 };
     /// For a puzzle that is known to have a solution.
-    pub(super) const SOLVABLE: Self = Self { empty_denials: Denials::MAX, ..Self::ANYTHING };
+    pub(super) const SOLVABLE: Self = Self { ignored_phrases: PhraseSet::MAX, ..Self::ANYTHING };
 
     /// The same, letting any other line pass.
     pub(super) fn lenient(self) -> Self {
-        Self { layout: true, chatter: true, ..self }
+        Self { layout: true, other_text: true, ..self }
     }
 }
 
 /// Turns lines into replies. A line that is outside the expected style is a wrong answer.
-pub(super) struct Listener<'a> {
-    expected: Style,
+#[derive(Default)]
+pub(super) struct AnswerParser<'a> {
+    expected: OutputStyle,
     no_solution: &'a [String],
     /// The style of what came with the latest reply.
-    pub(super) seen: Style,
-    /// The latest line of chatter since the last reply.
-    pub(super) chatter: Option<String>,
-    /// Those in any line so far.
-    pub(super) denials: Denials,
-    hearing: Style,
+    pub(super) seen: OutputStyle,
+    /// The latest line since the last reply that was neither a grid nor layout.
+    pub(super) other_text: Option<String>,
+    /// The phrases for no solution in any line so far.
+    pub(super) phrases: PhraseSet,
+    /// The style of the lines since the last reply.
+    current: OutputStyle,
+    /// The cells so far of a grid that takes a line for each row.
     rows: Vec<u8>,
 }
 
-impl<'a> Listener<'a> {
-    pub(super) fn new(expected: Style, no_solution: &'a [String]) -> Self {
-        let nothing = Style::default();
-        Self {
-            expected,
-            no_solution,
-            seen: nothing,
-            chatter: None,
-            denials: 0,
-            hearing: nothing,
-            rows: Vec::new(),
-        }
+impl<'a> AnswerParser<'a> {
+    pub(super) fn new(expected: OutputStyle, no_solution: &'a [String]) -> Self {
+        Self { expected, no_solution, ..Self::default() }
     }
 
     /// The reply to `puzzle`, if this line completes one.
-    pub(super) fn hear(&mut self, line: &str, puzzle: Puzzle<'_>) -> Option<Reply> {
+    pub(super) fn parse_line(&mut self, line: &str, puzzle: Puzzle<'_>) -> Option<Reply> {
         let reply = self.interpret(&uncoloured(line), puzzle)?;
-        self.seen = std::mem::take(&mut self.hearing);
-        self.chatter = None;
+        self.seen = std::mem::take(&mut self.current);
+        self.other_text = None;
         self.rows.clear();
         Some(reply)
-    }
-
-    /// The line as a wrong answer.
-    pub(super) fn garbage(line: &str) -> Reply {
-        Reply::garbage(format!(
-            "printed {}, which is no answer (--no-solution can make it one),",
-            quoted(line)
-        ))
     }
 
     fn interpret(&mut self, line: &str, puzzle: Puzzle<'_>) -> Option<Reply> {
         let shape = puzzle.shape();
         let grid = whole_grid(line, shape);
         let is_full = grid.as_ref().is_some_and(|grid| !grid.contains(&0) && grid != puzzle.cells());
-        if let Some(claim) = self.verdict(line).filter(|_| !is_full) {
+        if let Some(claim) = self.claim_in(line).filter(|_| !is_full) {
             return Some(Reply::claim(claim));
         }
         if let Some(grid) = grid {
-            return self.judge(grid, puzzle);
+            return self.reply_for(grid, puzzle);
         }
         let row = cells_in(line, shape.side(), shape);
         if row.is_none() && line.contains(char::is_alphanumeric) {
             self.rows.clear();
-            self.hearing.chatter = true;
-            self.chatter = Some(line.to_owned());
-            return (!self.expected.chatter).then(|| Self::garbage(line));
+            self.current.other_text = true;
+            self.other_text = Some(line.to_owned());
+            return (!self.expected.other_text).then(|| Reply::unreadable(line));
         }
-        self.hearing.layout = true;
-        if !self.expected.layout && !self.expected.chatter {
-            return Some(if line.is_empty() { Reply::claim(Claim::NoSolution) } else { Self::garbage(line) });
+        self.current.layout = true;
+        if !self.expected.layout && !self.expected.other_text {
+            return Some(if line.is_empty() {
+                Reply::claim(Claim::NoSolution)
+            } else {
+                Reply::unreadable(line)
+            });
         }
         self.rows.extend(row?);
         let grid = (self.rows.len() == shape.cells()).then(|| std::mem::take(&mut self.rows))?;
-        self.judge(grid, puzzle)
+        self.reply_for(grid, puzzle)
     }
 
-    fn judge(&mut self, grid: Vec<u8>, puzzle: Puzzle<'_>) -> Option<Reply> {
+    fn reply_for(&mut self, grid: Vec<u8>, puzzle: Puzzle<'_>) -> Option<Reply> {
         let unchanged = grid == puzzle.cells();
-        if unchanged && self.expected.echo && !self.hearing.echo {
-            self.hearing.echo = true;
+        if unchanged && self.expected.echo && !self.current.echo {
+            self.current.echo = true;
             return None;
         }
         let means_no_solution = (unchanged && grid.contains(&0)) || grid.iter().all(|&digit| digit == 0);
         Some(if means_no_solution { Reply::claim(Claim::NoSolution) } else { Reply::grid(grid) })
     }
 
-    fn verdict(&mut self, line: &str) -> Option<Claim> {
+    fn claim_in(&mut self, line: &str) -> Option<Claim> {
         let words = plain_words(line);
-        let denials = denials_in(line, &words);
-        self.denials |= denials;
-        let no_solution = denials & !self.expected.empty_denials != 0
+        let phrases = phrases_in(line, &words);
+        self.phrases |= phrases;
+        let no_solution = phrases & !self.expected.ignored_phrases != 0
             || holds_any(line, self.no_solution)
-            || (!self.expected.chatter && NO_SOLUTION_SIGNS.contains(&line));
+            || (!self.expected.other_text && NO_SOLUTION_SIGNS.contains(&line));
         no_solution.then_some(Claim::NoSolution).or(STUCK_LINES.contains(&&*words).then_some(Claim::Stuck))
     }
 }
@@ -180,11 +169,11 @@ pub(super) fn says_no_solution(line: &str, own: &[String]) -> bool {
     NO_SOLUTION_PHRASES.iter().any(|phrase| stands_in(&words, phrase)) || holds_any(line, own)
 }
 
-fn denials_in(line: &str, words: &str) -> Denials {
+fn phrases_in(line: &str, words: &str) -> PhraseSet {
     let found = (NO_SOLUTION_PHRASES.iter().map(|phrase| stands_in(words, phrase)))
         .chain(NO_SOLUTION_LINES.iter().map(|&whole| whole == words))
         .chain(NO_SOLUTION_VALUES.iter().map(|&value| value == line));
-    found.fold(0, |denials, found| denials << 1 | Denials::from(found))
+    found.fold(0, |phrases, found| phrases << 1 | PhraseSet::from(found))
 }
 
 fn holds_any(line: &str, own: &[String]) -> bool {
@@ -253,13 +242,13 @@ mod tests {
     const PUZZLE: &str = "1..4..1..3..4..3";
     const ANSWER: &str = "1234341223414123";
 
-    /// The first reply: a grid in canonical form, or the claim, or `garbage`.
-    fn heard(style: Style, output: &str) -> String {
+    /// The first reply: a grid in canonical form, or the claim, or `malformed`.
+    fn parsed(style: OutputStyle, output: &str) -> String {
         let (puzzle, own): (Grid, _) = (PUZZLE.parse().unwrap(), ["E42".to_owned()]);
-        let mut listener = Listener::new(style, &own);
-        match output.split('\n').find_map(|line| listener.hear(line, puzzle.puzzle())) {
+        let mut parser = AnswerParser::new(style, &own);
+        match output.split('\n').find_map(|line| parser.parse_line(line, puzzle.puzzle())) {
             None => "nothing".to_owned(),
-            Some(reply) if reply.complaint.is_some() => "garbage".to_owned(),
+            Some(reply) if reply.fault.is_some() => "malformed".to_owned(),
             Some(reply) if reply.grid.is_empty() => format!("{:?}", reply.outcome.claim),
             Some(reply) => Grid::from_cells(reply.grid).unwrap().to_string(),
         }
@@ -277,10 +266,10 @@ mod tests {
             format!("\x1b[1;32m{ANSWER}\x1b[0m"),
         ];
         for output in one_line {
-            assert_eq!(heard(Style::default(), &output), ANSWER, "{output}");
+            assert_eq!(parsed(OutputStyle::default(), &output), ANSWER, "{output}");
         }
         let board = format!("v2.1\n{PUZZLE}\n\n1 2 | 3 4\n3 4 | 1 2\n----+----\n2 3 | 4 1\n4 1 | 2 3");
-        assert_eq!(heard(Style::ANYTHING, &board), ANSWER);
+        assert_eq!(parsed(OutputStyle::ANYTHING, &board), ANSWER);
     }
 
     #[test]
@@ -294,19 +283,19 @@ mod tests {
             "Could not solve it",
             r#"{"solution": null}"#,
         ]) {
-            assert_eq!(heard(Style::default(), output), "NoSolution", "{output}");
+            assert_eq!(parsed(OutputStyle::default(), output), "NoSolution", "{output}");
         }
-        assert_eq!(heard(Style::default(), "Gave up."), "Stuck");
+        assert_eq!(parsed(OutputStyle::default(), "Gave up."), "Stuck");
     }
 
     #[test]
-    fn other_lines_are_garbage_unless_the_program_is_known_to_chatter() {
+    fn other_lines_are_malformed_unless_the_program_is_known_to_print_them() {
         for output in ["hello", "E421", "failed: 0", &ANSWER[1..], "1234", "\u{fffd}"] {
-            assert_eq!(heard(Style::default(), output), "garbage", "{output}");
-            assert_eq!(heard(Style::ANYTHING, output), "nothing", "{output}");
+            assert_eq!(parsed(OutputStyle::default(), output), "malformed", "{output}");
+            assert_eq!(parsed(OutputStyle::ANYTHING, output), "nothing", "{output}");
         }
-        assert_eq!(heard(Style::ANYTHING, "0"), "nothing");
-        assert_eq!(heard(Style::ANYTHING, "unsatisfied constraints: 0"), "nothing");
-        assert_eq!(heard(Style::ANYTHING, "guesses: 3\n-1"), "NoSolution");
+        assert_eq!(parsed(OutputStyle::ANYTHING, "0"), "nothing");
+        assert_eq!(parsed(OutputStyle::ANYTHING, "unsatisfied constraints: 0"), "nothing");
+        assert_eq!(parsed(OutputStyle::ANYTHING, "guesses: 3\n-1"), "NoSolution");
     }
 }

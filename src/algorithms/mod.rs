@@ -16,7 +16,7 @@ mod shared;
 pub(crate) mod simd;
 mod singles;
 
-pub(crate) use self::sat::{Encoding, write_dimacs};
+pub use self::sat::{Encoding, write_dimacs};
 pub(crate) use learned::training;
 
 use crate::solver::Registry;

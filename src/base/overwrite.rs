@@ -34,13 +34,29 @@ impl Overwrite {
         Ok(())
     }
 
+    /// Fails if standard output is added to an input, which could then be read for ever.
+    pub(crate) fn check_stdout(&self) -> Result<()> {
+        let has_contents =
+            |out: &Handle| out.as_file().metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        let is_input = Handle::stdout().is_ok_and(|out| has_contents(&out) && self.reads(&out));
+        ensure!(!is_input, WouldOverwrite, "standard output goes to an input: write somewhere else");
+        Ok(())
+    }
+
     /// Whether `path` is an input, under any name or link.
     pub(crate) fn is_input(&self, path: &Path) -> bool {
-        // Only regular files are compared, since that opens them and opening a pipe may block.
-        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let mut inputs = self.inputs.iter().filter_map(|input| open(input)).chain(Handle::stdin().ok());
-        open(path).is_some_and(|output| inputs.any(|input| input == output))
+        open_regular(path).is_some_and(|file| self.reads(&file))
     }
+
+    fn reads(&self, file: &Handle) -> bool {
+        let named = self.inputs.iter().filter_map(|input| open_regular(input));
+        named.chain(Handle::stdin().ok()).any(|input| input == *file)
+    }
+}
+
+/// Only regular files are compared, since that opens them and opening a pipe may block.
+fn open_regular(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
 /// Nothing is lost with an empty file, a pipe or a device.

@@ -1,20 +1,18 @@
 //! `dokubench check`.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::Exit;
-use super::common::{self, Threads};
+use super::common::{Threads, watched};
 use super::reading::ReadFlags;
+use super::{Exit, files};
+use crate::base::choice::Choice;
+use crate::base::error::Result;
 use crate::base::limit::Limit;
-use crate::base::text::counted;
-use crate::formats::Source;
-use crate::solver::Limits;
-use crate::tools::audit::Audit;
-
-const BLOCK: usize = 8192;
+use crate::base::text::{counted, thousands};
+use crate::puzzle::Grade;
+use crate::tools::{AuditSummary, audit};
 
 /// Audit datasets: solution counts, wrong given solutions, duplicates and leaks
 #[derive(clap::Args)]
@@ -41,41 +39,70 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let mut sound = true;
         let printed = self.audit(&mut sound);
-        Ok(Exit::verdict(sound, printed.map_err(Into::into))?)
+        Exit::verdict(sound, printed)
     }
 
     /// Clears `sound` as soon as it finds a fault.
     fn audit(&self, sound: &mut bool) -> Result<()> {
-        let pool = self.threads.pool()?;
+        let (inputs, (control, bar)) = (files::inputs(&self.inputs)?, watched(self.threads.threads));
         let mut out = BufWriter::new(io::stdout().lock());
-        let mut audit = Audit::new(Limits::new(self.timeout.0, None));
-        let mut totals = Vec::new();
-        for source in Source::resolve_all(&self.inputs)? {
-            let mut reader = source.open(&self.reading.options())?;
-            let progress = common::progress_bar(None).with_message(source.name());
-            reader.set_block_size(BLOCK);
-            for block in &mut reader {
-                let block = block?;
-                let found = pool.install(|| audit.examine(&block))?;
-                *sound &= found.is_empty();
-                if !self.summary && !found.is_empty() {
-                    progress.suspend(|| {
-                        found.iter().try_for_each(|(location, flaw)| writeln!(out, "{location}: {flaw}"))?;
-                        out.flush()
-                    })?;
-                }
-                progress.inc(block.puzzles().len() as u64);
+        let summaries = audit(&inputs, &self.reading.options(), self.timeout.0, &control, |found| {
+            *sound = false;
+            let shown = if self.summary { &[] } else { found };
+            bar.suspend(|| {
+                shown.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
+                Ok(out.flush()?)
+            })
+        })?;
+        drop(bar);
+        for (position, (input, summary)) in inputs.iter().zip(&summaries).enumerate() {
+            if position > 0 || !(*sound || self.summary) {
+                writeln!(out)?;
             }
-            progress.finish_and_clear();
-            common::note(reader.summary());
-            totals.push((source.name(), audit.end_dataset()));
-        }
-        for (position, (name, census)) in totals.iter().enumerate() {
-            let gap = if position == 0 && (*sound || self.summary) { "" } else { "\n" };
-            let faults =
-                if census.faults() == 0 { "no faults".to_owned() } else { counted(census.faults(), "fault") };
-            write!(out, "{gap}{name}: {}, {faults}\n{census}", counted(census.puzzles(), "puzzle"))?;
+            print_summary(&mut out, &input.name(), summary)?;
         }
         Ok(out.flush()?)
     }
+}
+
+fn print_summary(out: &mut dyn Write, name: &str, summary: &AuditSummary) -> io::Result<()> {
+    let faults = match summary.flaws.values().sum() {
+        0 => "no faults".to_owned(),
+        faults => counted(faults, "fault"),
+    };
+    writeln!(out, "{name}: {}, {faults}", counted(summary.puzzles(), "puzzle"))?;
+
+    let all_classic = summary.clues.keys().all(|&(side, _)| side == 9);
+    let clues = summary.clues.iter().map(|(&(side, clues), &count)| {
+        (if all_classic { clues.to_string() } else { format!("{clues} ({side}x{side})") }, count)
+    });
+    print_counts(out, "clues", clues)?;
+
+    if !summary.labels.is_empty() {
+        let mut labels: Vec<_> = summary.labels.iter().collect();
+        labels.sort_by_key(|(label, _)| (Grade::named(label).is_none(), Grade::named(label)));
+        let labels = labels.into_iter().map(|(label, &count)| (label.escape_debug().to_string(), count));
+        let unlabelled = summary.puzzles() - summary.labels.values().sum::<u64>() - summary.other_labels;
+        let rest =
+            [("(other labels)".to_owned(), summary.other_labels), ("(no label)".to_owned(), unlabelled)];
+        print_counts(out, "label", labels.chain(rest))?;
+    }
+
+    print_counts(out, "fault", summary.flaws.clone())?;
+    let notes =
+        [("also in an earlier input", summary.leaks), ("not compared up to symmetry", summary.without_form)];
+    print_counts(out, "note", notes)
+}
+
+/// Prints the rows that count anything, under a heading.
+fn print_counts(
+    out: &mut dyn Write,
+    heading: &str,
+    rows: impl IntoIterator<Item = (impl Display, u64)>,
+) -> io::Result<()> {
+    let mut rows = rows.into_iter().filter(|&(_, count)| count > 0).peekable();
+    if rows.peek().is_some() {
+        writeln!(out, "  {heading:<32} {:>10}", "puzzles")?;
+    }
+    rows.try_for_each(|(name, count)| writeln!(out, "    {name:<30} {:>10}", thousands(count)))
 }

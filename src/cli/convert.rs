@@ -1,22 +1,20 @@
 //! `dokubench convert`.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::common::{choice, possible_value};
+use super::common::{choice, possible_value, watched};
 use super::reading::ReadFlags;
-use super::{Exit, common};
-use crate::algorithms::{Encoding, write_dimacs};
-use crate::base::text::counted;
+use super::{Exit, files};
+use crate::base::choice::Choice;
+use crate::base::error::{Context, Result, ensure};
 use crate::formats::{Output, Record, Source, Writer};
-use crate::puzzle::{Puzzle, Seen, minlex};
-
-const BLOCK: usize = 1024;
+use crate::tools::{ConvertOptions, Encoding, convert, write_dimacs};
 
 /// Print puzzles as they were read, in canonical form or another format
 #[derive(clap::Args)]
@@ -43,6 +41,9 @@ pub(super) struct Args {
     /// With --to dimacs: write 1.cnf, 2.cnf, ... into this folder, one for each puzzle
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace the files of those names that are already there
+    #[arg(long, requires = "out")]
+    force: bool,
     #[command(flatten)]
     reading: ReadFlags,
 }
@@ -55,16 +56,10 @@ enum Target {
 
 impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::Puzzles(Output::Line),
-            Self::Puzzles(Output::Grid),
-            Self::Puzzles(Output::Pretty),
-            Self::Puzzles(Output::Csv),
-            Self::Puzzles(Output::Json),
-            Self::Puzzles(Output::Sdk),
-            Self::Puzzles(Output::Opensudoku),
-            Self::Dimacs,
-        ]
+        static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
+            Output::ALL.iter().copied().map(Target::Puzzles).chain([Target::Dimacs]).collect()
+        });
+        &ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -77,89 +72,53 @@ impl ValueEnum for Target {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let sources = Source::resolve_all(&self.inputs)?;
+        let inputs = files::inputs(&self.inputs)?;
         match self.to {
-            Target::Puzzles(output) => self.write_puzzles(&sources, output)?,
-            Target::Dimacs => self.write_formulas(&sources)?,
+            Target::Puzzles(output) => self.write_puzzles(&inputs, output)?,
+            Target::Dimacs => self.write_formulas(&inputs)?,
         }
         Ok(Exit::Done)
     }
 
-    fn write_puzzles(&self, sources: &[Source], output: Output) -> Result<()> {
-        ensure!(self.encoding.is_none() && self.out.is_none(), "--encoding and --out go with --to dimacs");
+    fn write_puzzles(&self, inputs: &[Source], output: Output) -> Result<()> {
+        let has_dimacs_flags = self.encoding.is_some() || self.out.is_some();
+        ensure!(!has_dimacs_flags, Invalid, "--encoding and --out go with --to dimacs");
         let mut writer = Writer::new(io::stdout().lock(), output);
-        let outcome = self.each_record(sources, |record| match record {
-            Some(record) => Ok(writer.write(record)?),
-            None => Ok(writer.flush()?),
+        let outcome = self.convert(inputs, |records| {
+            records.iter().try_for_each(|&record| writer.write(record))?;
+            writer.flush()
         });
         // The puzzles before a fault are kept, in a file that is still well formed.
-        let finished = writer.finish();
-        outcome?;
-        Ok(finished?)
+        outcome.and(writer.finish())
     }
 
-    fn write_formulas(&self, sources: &[Source]) -> Result<()> {
-        let encoding = self.encoding.unwrap_or_default();
-        let mut only = Vec::new();
-        let mut written = 0;
-        self.each_record(sources, |record| {
-            let Some(Record { puzzle, .. }) = record else { return Ok(()) };
-            written += 1;
-            match &self.out {
-                Some(folder) => write_formula(&folder.join(format!("{written}.cnf")), puzzle, encoding),
-                None if written == 1 => Ok(write_dimacs(puzzle, encoding, &mut only)?),
-                None => bail!("a DIMACS file holds one formula: give one puzzle, or a folder with --out"),
-            }
-        })?;
+    fn write_formulas(&self, inputs: &[Source]) -> Result<()> {
+        let (encoding, overwrite) =
+            (self.encoding.unwrap_or_default(), files::protecting(inputs, self.force));
+        let (mut only, mut number) = (Vec::new(), 0);
+        let mut write = |record: &Record<'_>| {
+            number += 1;
+            let Some(folder) = &self.out else {
+                ensure!(
+                    number == 1,
+                    Invalid,
+                    "a DIMACS file holds one formula: give one puzzle, or a folder with --out"
+                );
+                return Ok(write_dimacs(record.puzzle, encoding, &mut only)?);
+            };
+            let path = folder.join(format!("{number}.cnf"));
+            // An earlier formula is kept too, as the folder would end up with a mixture of two inputs.
+            overwrite.check(&path, || false)?;
+            fs::create_dir_all(folder).cannot("write", &path)?;
+            files::save(&path, |out| write_dimacs(record.puzzle, encoding, out))
+        };
+        self.convert(inputs, |records| records.iter().try_for_each(&mut write))?;
         Ok(io::stdout().write_all(&only)?)
     }
 
-    /// Hands `take` each puzzle that is to be written, and `None` after each block.
-    fn each_record(
-        &self,
-        sources: &[Source],
-        mut take: impl FnMut(Option<Record<'_>>) -> Result<()>,
-    ) -> Result<()> {
-        let (mut seen, mut repeats) = (Seen::default(), 0);
-        for source in sources {
-            let mut reader = source.open(&self.reading.options())?;
-            reader.set_block_size(BLOCK);
-            for block in &mut reader {
-                let block = block?;
-                for index in 0..block.puzzles().len() {
-                    let record = block.record(index);
-                    if self.dedup && !seen.insert(record.puzzle) {
-                        repeats += 1;
-                    } else if self.minlex {
-                        let form = minlex(record.puzzle).with_context(|| block.location(index))?;
-                        take(Some(Record { puzzle: form.puzzle(), solution: None, ..record }))?;
-                    } else {
-                        take(Some(record))?;
-                    }
-                }
-                take(None)?;
-            }
-            common::note(reader.summary());
-        }
-        if self.dedup {
-            common::note(format_args!("dropped {}", counted(repeats, "repeat")));
-        }
-        if seen.without_form() > 0 {
-            let puzzles = counted(seen.without_form(), "puzzle");
-            common::note(format_args!(
-                "{puzzles} with no minimal form: only exact repeats of those were dropped"
-            ));
-        }
-        Ok(())
+    fn convert(&self, inputs: &[Source], take: impl FnMut(&[Record<'_>]) -> Result<()>) -> Result<()> {
+        let options = ConvertOptions::default().dedup(self.dedup).minlex(self.minlex);
+        let (control, _) = watched(Some(1));
+        convert(inputs, &self.reading.options(), options, &control, take).map(drop)
     }
-}
-
-fn write_formula(path: &Path, puzzle: Puzzle<'_>, encoding: Encoding) -> Result<()> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = BufWriter::new(File::create_new(path)?);
-        write_dimacs(puzzle, encoding, &mut file)?;
-        file.flush()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -4,16 +4,17 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-
-use super::Exit;
-use super::common::note;
+use super::common::{note, watched};
 use super::reading::ReadFlags;
+use super::{Exit, files};
+use crate::base::error::{Result, bail};
 use crate::base::limit::Limit;
+use crate::base::overwrite::check_writable;
 use crate::base::text::counted;
 use crate::formats::{Source, pretty};
 use crate::puzzle::{Puzzle, Puzzles};
-use crate::solver::{Goal, Limits, Registry, Task};
+use crate::solver::{Contestant, Goal, Limits, Registry, Task};
+use crate::tools::explain::is_explanation_page;
 use crate::tools::rate::Unrated;
 use crate::tools::{self, Explanation};
 
@@ -32,6 +33,9 @@ pub(super) struct Args {
     /// Also write a page that steps through the solve
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Replace that file even if it is not such a page
+    #[arg(long, requires = "html")]
+    force: bool,
     /// Replay this solver's placements and backtracks
     #[arg(long, value_name = "S")]
     solver: Option<String>,
@@ -51,19 +55,19 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> Result<Exit> {
         let contestant = self.solver.as_deref().map(|spec| registry.select(spec)).transpose()?;
-        let (location, puzzles) = self.read_puzzle()?;
+        let inputs = files::inputs(std::slice::from_ref(&self.input))?;
+        if let Some(path) = &self.html {
+            let mut overwrite = files::protecting(&inputs, self.force);
+            overwrite.inputs.extend(contestant.iter().flat_map(Contestant::files));
+            overwrite.check(path, || is_explanation_page(path))?;
+            check_writable(path)?;
+        }
+        let (location, puzzles) = self.read_puzzle(&inputs[0])?;
         let puzzle = puzzles.batch().get(0);
         let (task, limits) = (Task::new(puzzle, Goal::FIRST, self.seed), Limits::new(self.timeout.0, None));
-        let replay = |contestant| {
-            tools::replay(
-                &contestant,
-                task,
-                &limits,
-                self.max_steps as usize,
-                &super::common::watched(None).0,
-            )
-        };
-        let replay = contestant.map(replay).transpose()?;
+        let (most, (control, _)) = (self.max_steps as usize, watched(None));
+        let replay =
+            contestant.map(|solver| tools::replay(&solver, task, &limits, most, &control)).transpose()?;
         let mut explanations = Vec::new();
         if replay.is_none() || self.html.is_some() {
             match tools::explain(puzzle) {
@@ -75,7 +79,7 @@ impl Args {
         explanations.extend(replay);
         if let Some(path) = &self.html {
             let page = tools::explanation_page(puzzle, &explanations, &limits);
-            std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+            files::save(path, |out| out.write_all(page.as_bytes()))?;
             note(format_args!("wrote {}", path.display()));
         }
         print(puzzle, &explanations)?;
@@ -83,32 +87,31 @@ impl Args {
     }
 
     /// The location of the chosen puzzle, and a list that holds it.
-    fn read_puzzle(&self) -> Result<(String, Puzzles)> {
-        let source = Source::resolve(&self.input)?;
-        let mut reader = source.open(&self.reading.options())?;
-        let (wanted, mut passed) = (self.puzzle.unwrap_or(1), 0);
-        for block in &mut reader {
+    fn read_puzzle(&self, input: &Source) -> Result<(String, Puzzles)> {
+        let (name, wanted, mut passed) = (input.name(), self.puzzle.unwrap_or(1), 0);
+        let mut reader = input.open(&self.reading.options())?;
+        reader.set_block_size(1024);
+        for block in reader {
             let block = block?;
             let in_block = block.puzzles().len() as u64;
             if passed + in_block >= wanted {
                 let index = (wanted - passed - 1) as usize;
                 if self.puzzle.is_none() && in_block > 1 {
-                    note(format_args!(
-                        "{}: taking the first puzzle; --puzzle N picks another",
-                        source.name()
-                    ));
+                    note(format_args!("{name}: taking the first puzzle; --puzzle N picks another"));
                 }
                 return Ok((block.location(index), [block.puzzles().get(index)].into_iter().collect()));
             }
             passed += in_block;
         }
-        bail!("{} holds {}, so there is no puzzle {wanted}", source.name(), counted(passed, "puzzle"))
+        bail!(Invalid, "{name} holds {}, so there is no puzzle {wanted}", counted(passed, "puzzle"))
     }
 }
 
 fn refuse(location: &str, cause: Unrated) -> Result<Exit> {
     let (reason, exit) = match cause {
-        Unrated::Size => bail!("{location}: human techniques need a 9x9 puzzle; --solver S replays any size"),
+        Unrated::Size => {
+            bail!(Invalid, "{location}: human techniques need a 9x9 puzzle; --solver S replays any size")
+        }
         Unrated::Full => ("the grid is already solved", Exit::Done),
         Unrated::NoSolution => ("the puzzle has no solution", Exit::Negative),
         Unrated::Multiple => ("the puzzle has several solutions, so logic cannot finish it", Exit::Negative),

@@ -8,6 +8,7 @@ mod completions;
 mod convert;
 mod experiment;
 mod explain;
+mod files;
 mod generate;
 mod grade;
 mod hunt;

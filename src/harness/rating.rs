@@ -38,7 +38,8 @@ pub(super) fn rate_if_needed(
             block.iter().copied().filter(|&position| is_wanted(corpus, position)).collect();
         let mut puzzles = Puzzles::default();
         wanted.iter().for_each(|&position| corpus.store.with_puzzle(position, |puzzle| puzzles.push(puzzle)));
-        for (position, difficulty) in wanted.into_iter().zip(rate_all(puzzles.batch())) {
+        let ratings = rate_all(puzzles.batch(), &crate::Control::default()).unwrap_or_default();
+        for (position, difficulty) in wanted.into_iter().zip(ratings) {
             let Ok(Difficulty { rating, .. }) = difficulty else { continue };
             grades[position as usize] = Some(rating.grade());
             if !has_own_ratings {

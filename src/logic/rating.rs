@@ -35,7 +35,8 @@ impl Rating {
         matches!(self.0, 10 | 12 | 15 | 17 | 20 | 23 | 25 | 26 | 28 | 30 | 32 | 34 | 36 | 38 | 40..)
     }
 
-    pub(crate) fn grade(self) -> Grade {
+    /// The band of the scale that it is in.
+    pub fn grade(self) -> Grade {
         match self.0 {
             ..15 => Grade::Easy,
             15..25 => Grade::Medium,

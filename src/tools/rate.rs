@@ -2,6 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::blocks::for_each_block;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::base::text::counted;
+use crate::formats::{Block, ReadOptions, Source};
 use crate::logic::{Difficulty, Rater};
 use crate::puzzle::{Batch, Puzzle, Shape};
 use crate::referee::count::{Counter, Solutions};
@@ -42,16 +47,52 @@ pub fn rate(puzzle: Puzzle<'_>) -> Result<Difficulty, Unrated> {
     rate_proper(&mut Rater::default(), puzzle)
 }
 
+/// [Rates](rate) every puzzle of the inputs in parallel, and hands `take` each block with its ratings.
+///
+/// ```
+/// use dokubench::formats::{ReadOptions, Source};
+/// use dokubench::{Control, Grade};
+///
+/// let (inputs, mut ratings) = ([Source::Builtin(Grade::Easy)], Vec::new());
+/// dokubench::tools::grade(&inputs, &ReadOptions::new(), &Control::default(), |_, rated| {
+///     Ok(ratings.extend_from_slice(rated))
+/// })?;
+/// assert_eq!(ratings[0].map(|difficulty| difficulty.rating.grade()), Ok(Grade::Easy));
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+pub fn grade(
+    inputs: &[Source],
+    reading: &ReadOptions,
+    control: &Control,
+    mut take: impl FnMut(&Block, &[Result<Difficulty, Unrated>]) -> Result<()>,
+) -> Result<()> {
+    let pool = control.pool()?;
+    for input in inputs {
+        let mut unrated = 0;
+        for_each_block(input, reading, control, |block| {
+            let ratings = pool.install(|| rate_all(block.puzzles(), control))?;
+            unrated += ratings.iter().filter(|rating| rating.is_err()).count() as u64;
+            take(block, &ratings)
+        })?;
+        if unrated > 0 {
+            control.note(format_args!("{}: no rating for {}", input.name(), counted(unrated, "puzzle")));
+        }
+    }
+    Ok(())
+}
+
 /// What [`rate`] gives for each puzzle, worked out on the current rayon pool.
-pub(crate) fn rate_all(puzzles: Batch<'_>) -> Vec<Result<Difficulty, Unrated>> {
+pub(crate) fn rate_all(puzzles: Batch<'_>, control: &Control) -> Result<Vec<Result<Difficulty, Unrated>>> {
     let starts = (0..puzzles.len()).into_par_iter().step_by(COUNTED_AT_ONCE);
     let checks: Vec<_> = starts
         .flat_map_iter(|start| check_proper(puzzles.slice(start..puzzles.len().min(start + COUNTED_AT_ONCE))))
         .collect();
     let rate_one = |rater: &mut Rater, (index, check): (usize, Result<(), Unrated>)| {
-        check.and_then(|()| rate_proper(rater, puzzles.get(index)))
+        (!control.is_cancelled()).then(|| check.and_then(|()| rate_proper(rater, puzzles.get(index))))
     };
-    checks.into_par_iter().enumerate().map_init(Rater::default, rate_one).collect()
+    let ratings: Vec<_> = checks.into_par_iter().enumerate().map_init(Rater::default, rate_one).collect();
+    control.check_cancelled()?;
+    Ok(ratings.into_iter().flatten().collect())
 }
 
 /// For each puzzle, whether it is 9x9 with exactly one solution.

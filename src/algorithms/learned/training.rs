@@ -8,7 +8,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -16,6 +15,8 @@ use super::Learned;
 use super::branching::CELLS;
 use super::model::{FEATURES, HEAVIEST, Weights};
 use crate::algorithms::shared::search::TreeSearch;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result, ensure};
 use crate::base::random::{Rng, hash_bytes};
 use crate::puzzle::{Batch, Puzzle, Puzzles, Shape, Symmetry};
 use crate::solver::{Claim, Goal, Limits, Meter, Solver, Task};
@@ -49,21 +50,20 @@ fn total_guesses(weights: Weights, puzzles: &Puzzles) -> u64 {
 /// The hardest of the puzzles offered so far. An easy puzzle has too few guesses to learn from.
 ///
 /// Hardness is the guesses of `rule=first`, which favours no set of weights.
-pub(crate) struct Pool {
-    hardest: BTreeSet<(Reverse<u64>, [u8; CELLS])>,
+pub(crate) struct TrainingSet {
+    hardest: BTreeSet<(Reverse<u64>, Vec<u8>)>,
     capacity: usize,
-    improper: u64,
+    /// The puzzles left out because they were not shown to have exactly one solution.
+    pub(crate) improper: u64,
 }
 
-impl Pool {
+impl TrainingSet {
     pub(crate) fn new(capacity: usize) -> Self {
         Self { hardest: BTreeSet::new(), capacity, improper: 0 }
     }
 
-    /// Considers more puzzles, on the current thread pool.
-    pub(crate) fn offer(&mut self, puzzles: Batch<'_>) -> Result<()> {
-        ensure!(puzzles.shape() == Shape::CLASSIC, "the model is for 9x9 puzzles, not {}", puzzles.shape());
-        ensure!(!puzzles.has_marks(), "the model is trained on plain puzzles, not on pencil marks");
+    /// Considers more plain 9x9 puzzles, on the current thread pool.
+    pub(crate) fn offer(&mut self, puzzles: Batch<'_>) {
         let indices = (0..puzzles.len()).into_par_iter();
         let proofs: Vec<_> = indices
             .map_init(|| solver(None), |solver, index| prove(&mut **solver, puzzles.get(index)))
@@ -71,23 +71,12 @@ impl Pool {
         for (puzzle, (guesses, unique)) in puzzles.iter().zip(proofs) {
             self.improper += u64::from(!unique);
             if unique && guesses > 0 {
-                self.hardest.insert((Reverse(guesses), puzzle.cells().try_into()?));
+                self.hardest.insert((Reverse(guesses), puzzle.cells().to_vec()));
             }
             if self.hardest.len() > self.capacity {
                 self.hardest.pop_last();
             }
         }
-        Ok(())
-    }
-
-    /// How many puzzles were left out because they were not shown to have exactly one solution.
-    pub(crate) fn improper(&self) -> u64 {
-        self.improper
-    }
-
-    /// How many puzzles it holds.
-    pub(crate) fn len(&self) -> usize {
-        self.hardest.len()
     }
 }
 
@@ -131,66 +120,58 @@ struct Provenance {
     rounds: u32,
 }
 
-/// Training under way.
-pub(crate) struct Trainer {
-    puzzles: Vec<[u8; CELLS]>,
-    distribution: Distribution,
-    rng: Rng,
-    provenance: Provenance,
+/// A model for the `learned` solver, and how it does on the puzzles that it learnt from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrainedModel {
+    /// The text of its file, for `learned:model=FILE`.
+    pub json: String,
+    /// The number of puzzles that it learnt from.
+    pub puzzles: usize,
+    /// The puzzles left out because they were not shown to have exactly one solution.
+    pub improper: u64,
+    /// The mean guesses to prove a puzzle unique with equal weights.
+    pub untrained_guesses: f64,
+    /// The same with this model.
+    pub trained_guesses: f64,
 }
 
-impl Trainer {
-    /// Starts from the untrained weights.
-    pub(crate) fn new(pool: Pool, seed: u64) -> Result<Self> {
-        let puzzles: Vec<_> = pool.hardest.into_iter().map(|(_, cells)| cells).collect();
-        ensure!(
-            !puzzles.is_empty(),
-            "no puzzle has one solution and needs a guess, so there is nothing to learn from: \
-             try harder puzzles, such as the built-in `diabolical`"
-        );
-        let checksum = format!("{:016x}", hash_bytes(puzzles.as_flattened()));
-        Ok(Self {
-            provenance: Provenance { puzzles: puzzles.len(), checksum, seed, rounds: 0 },
-            puzzles,
-            distribution: Distribution { means: [0.0; FEATURES], deviations: [1.0; FEATURES] },
-            rng: Rng::new(seed),
-        })
-    }
-
-    /// Runs one round, on the current thread pool.
-    pub(crate) fn round(&mut self) {
-        let puzzles = self.draw_puzzles();
-        let samples: Vec<_> = (0..SAMPLES).map(|_| self.distribution.draw(&mut self.rng)).collect();
+/// Trains on the current thread pool, starting from the untrained weights.
+pub(crate) fn fit(set: TrainingSet, seed: u64, rounds: u32, control: &Control) -> Result<TrainedModel> {
+    let mut puzzles: Vec<_> =
+        set.hardest.iter().map(|(_, cells)| Puzzle::new(Shape::CLASSIC, cells)).collect();
+    ensure!(
+        !puzzles.is_empty(),
+        Invalid,
+        "no puzzle has one solution and needs a guess, so there is nothing to learn from: \
+         try harder puzzles, such as the built-in `diabolical`"
+    );
+    let all: Puzzles = puzzles.iter().copied().collect();
+    let mut distribution = Distribution { means: [0.0; FEATURES], deviations: [1.0; FEATURES] };
+    let mut rng = Rng::new(seed);
+    for round in 1..=rounds {
+        control.check_cancelled()?;
+        // A fresh sample, scrambled so that no weight is fitted to the order of ties.
+        rng.shuffle(&mut puzzles);
+        let mut drawn = Puzzles::default();
+        for &puzzle in puzzles.iter().take(ROUND_PUZZLES) {
+            Symmetry::random(Shape::CLASSIC, &mut rng).apply(puzzle, &mut drawn);
+        }
+        let samples: Vec<_> = (0..SAMPLES).map(|_| distribution.draw(&mut rng)).collect();
         let mut ranked: Vec<_> = samples
             .into_par_iter()
-            .map(|sample| (total_guesses(weights_from(sample), &puzzles), sample))
+            .map(|sample| (total_guesses(weights_from(sample), &drawn), sample))
             .collect();
         ranked.sort_by_key(|&(guesses, _)| guesses);
         let elite: Vec<_> = ranked[..ELITE].iter().map(|&(_, sample)| sample).collect();
-        self.distribution.move_towards(&elite);
-        self.provenance.rounds += 1;
+        distribution.move_towards(&elite);
+        control.progress("training", f64::from(round) / f64::from(rounds));
     }
-
-    /// A fresh sample of the puzzles, scrambled so that no weight is fitted to the order of ties.
-    fn draw_puzzles(&mut self) -> Puzzles {
-        self.rng.shuffle(&mut self.puzzles);
-        let mut drawn = Puzzles::default();
-        for cells in self.puzzles.iter().take(ROUND_PUZZLES) {
-            Symmetry::random(Shape::CLASSIC, &mut self.rng)
-                .apply(Puzzle::new(Shape::CLASSIC, cells), &mut drawn);
-        }
-        drawn
-    }
-
-    /// The mean guesses on the training puzzles with the untrained weights and with the present ones.
-    pub(crate) fn guesses_before_and_after(&self) -> (f64, f64) {
-        let puzzles: Puzzles = self.puzzles.iter().map(|cells| Puzzle::new(Shape::CLASSIC, cells)).collect();
-        let mean = |weights| total_guesses(weights, &puzzles) as f64 / puzzles.len() as f64;
-        rayon::join(|| mean(Weights::UNTRAINED), || mean(weights_from(self.distribution.means)))
-    }
-
-    /// The text of a model file with the present weights.
-    pub(crate) fn model_file(&self) -> Result<String> {
-        Ok(weights_from(self.distribution.means).to_json(&self.provenance)?)
-    }
+    let (weights, puzzles) = (weights_from(distribution.means), all.len());
+    let mean = |weights| total_guesses(weights, &all) as f64 / puzzles as f64;
+    let (untrained_guesses, trained_guesses) = rayon::join(|| mean(Weights::UNTRAINED), || mean(weights));
+    let checksum = format!("{:016x}", hash_bytes(all.batch().cells()));
+    let json = weights.to_json(Provenance { puzzles, checksum, seed, rounds });
+    let json = json.map_err(|cause| Error::Internal(cause.to_string()))?;
+    Ok(TrainedModel { json, puzzles, improper: set.improper, untrained_guesses, trained_guesses })
 }

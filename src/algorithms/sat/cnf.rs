@@ -18,7 +18,8 @@ pub(super) type Literal = i32;
 
 choices! {
     /// A way to write the rules as clauses.
-    pub(crate) enum Encoding {
+    #[non_exhaustive]
+    pub enum Encoding {
         /// Exactly one digit in each cell, and each digit exactly once in each row, column and box
         Extended = "extended",
         /// At least one digit in each cell, and each digit at most once in each row, column and box
@@ -144,7 +145,7 @@ fn pairs(group: &[Literal]) -> impl Iterator<Item = (Literal, Literal)> {
 }
 
 /// Writes the formula of one puzzle as a DIMACS file.
-pub(crate) fn write_dimacs(puzzle: Puzzle<'_>, encoding: Encoding, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_dimacs(puzzle: Puzzle<'_>, encoding: Encoding, out: &mut dyn Write) -> io::Result<()> {
     let (side, mut clauses) = (puzzle.shape().side(), 0);
     let Ok(()) = encode::<Infallible>(puzzle, encoding, &mut |_| {
         clauses += 1;

@@ -12,7 +12,7 @@ mod hooks;
 
 use std::cell::Cell;
 
-pub(crate) use self::cnf::{Encoding, write_dimacs};
+pub use self::cnf::{Encoding, write_dimacs};
 use self::cnf::{Literal, variable};
 use self::engine::Engine;
 use crate::base::choice::Choice;

@@ -1,11 +1,11 @@
 //! What can be learnt of each puzzle alone.
 
-use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::Flaw;
-use crate::formats::Block;
-use crate::puzzle::{Fingerprint, Puzzle, Shape, verify};
+use super::finding::Flaw;
+use crate::base::error::{Error, Result};
+use crate::formats::{Block, Record};
+use crate::puzzle::{Fault, Fingerprint, Shape, verify};
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::Limits;
 
@@ -13,22 +13,29 @@ use crate::solver::Limits;
 const CHUNK: usize = 256;
 
 pub(super) struct Inspection {
-    pub(super) flaws: Vec<Flaw>,
+    /// Why it was not shown to have exactly one solution.
+    pub(super) improper: Option<Flaw>,
+    pub(super) wrong_solution: Option<Fault>,
     pub(super) exact: Fingerprint,
     /// The fingerprint up to symmetry, if the puzzle has a minimal form.
     pub(super) class: Option<Fingerprint>,
 }
 
 /// Inspects every puzzle of a block, in parallel.
-pub(super) fn block(block: &Block, limits: &Limits) -> Result<Vec<Inspection>> {
+pub(super) fn inspect_block(block: &Block, limits: &Limits) -> Result<Vec<Inspection>> {
     let puzzles = block.puzzles();
     let size = if puzzles.shape().side() <= Shape::CLASSIC.side() { CHUNK } else { 1 };
     let inspect_chunk = |counter: &mut Counter, start: usize| {
         let chunk = start..puzzles.len().min(start + size);
         let counts = counter.count(puzzles.slice(chunk.clone()), limits);
         let inspections = chunk.zip(counts).map(|(index, (solutions, answer))| {
-            inspect(puzzles.get(index), solutions, answer, block.solution(index))
-                .with_context(|| block.location(index))
+            if let (Solutions::One | Solutions::Several, Err(fault)) =
+                (solutions, verify(puzzles.get(index), answer))
+            {
+                let location = block.location(index);
+                return Err(Error::Internal(format!("{location}: the built-in solver is at fault: {fault}")));
+            }
+            Ok(inspect(block.record(index), solutions))
         });
         inspections.collect::<Vec<_>>()
     };
@@ -36,15 +43,7 @@ pub(super) fn block(block: &Block, limits: &Limits) -> Result<Vec<Inspection>> {
     starts.map_init(|| Counter::fastest(puzzles), inspect_chunk).flatten_iter().collect()
 }
 
-fn inspect(
-    puzzle: Puzzle<'_>,
-    solutions: Solutions,
-    answer: &[u8],
-    given: Option<&[u8]>,
-) -> Result<Inspection> {
-    if matches!(solutions, Solutions::One | Solutions::Several) {
-        verify(puzzle, answer).context("the built-in solver is at fault, which is a bug")?;
-    }
+fn inspect(Record { puzzle, solution, .. }: Record<'_>, solutions: Solutions) -> Inspection {
     let improper = match solutions {
         Solutions::One => None,
         Solutions::None if puzzle.has_conflict() => Some(Flaw::Conflict),
@@ -52,10 +51,10 @@ fn inspect(
         Solutions::Several => Some(Flaw::SeveralSolutions),
         Solutions::Unknown => Some(Flaw::Undecided),
     };
-    let wrong = given.and_then(|solution| verify(puzzle, solution).err()).map(Flaw::WrongSolution);
-    Ok(Inspection {
-        flaws: improper.into_iter().chain(wrong).collect(),
+    Inspection {
+        improper,
+        wrong_solution: solution.and_then(|solution| verify(puzzle, solution).err()),
         exact: Fingerprint::exact(puzzle),
         class: Fingerprint::up_to_symmetry(puzzle).ok(),
-    })
+    }
 }

@@ -1,107 +1,76 @@
 //! Auditing datasets: improper puzzles, wrong given solutions, and repeats within and across them.
 
-mod census;
+mod finding;
 mod inspect;
 mod repeats;
+mod summary;
 
-use std::fmt;
+use std::time::Duration;
 
-use anyhow::Result;
+pub use finding::{Finding, Flaw, Location};
+pub use summary::AuditSummary;
 
-pub(crate) use census::Census;
-
-use self::repeats::{Repeat, Repeats};
-use crate::formats::Block;
-use crate::puzzle::Fault;
+use self::inspect::inspect_block;
+use self::repeats::Repeats;
+use super::blocks::for_each_block;
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::formats::{ReadOptions, Source};
 use crate::solver::Limits;
 
-/// Something wrong with one puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
-    Conflict,
-    NoSolution,
-    SeveralSolutions,
-    Undecided,
-    WrongSolution(Fault),
-    /// It equals the puzzle at this location.
-    Duplicate(String),
-    /// It is a scramble of the puzzle at this location.
-    Equivalent(String),
-}
-
-impl Flaw {
-    /// The headings under which flaws are counted.
-    const KINDS: [&str; 7] = [
-        "conflicting givens",
-        "no solution",
-        "several solutions",
-        "undecided in the time allowed",
-        "wrong given solution",
-        "exact duplicate",
-        "same up to symmetry",
-    ];
-
-    fn kind(&self) -> usize {
-        match self {
-            Self::Conflict => 0,
-            Self::NoSolution => 1,
-            Self::SeveralSolutions => 2,
-            Self::Undecided => 3,
-            Self::WrongSolution(_) => 4,
-            Self::Duplicate(_) => 5,
-            Self::Equivalent(_) => 6,
-        }
-    }
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::KINDS[self.kind()])?;
-        match self {
-            Self::WrongSolution(fault) => write!(f, ": {fault}"),
-            Self::Duplicate(original) => write!(f, " of {original}"),
-            Self::Equivalent(original) => write!(f, " as {original}"),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// An audit of one dataset after another. It remembers every puzzle, to find leaks between them.
-pub(crate) struct Audit {
-    limits: Limits,
-    repeats: Repeats,
-    census: Census,
-}
-
-impl Audit {
-    /// The limits apply to counting each puzzle's solutions.
-    pub(crate) fn new(limits: Limits) -> Self {
-        Self { limits, repeats: Repeats::default(), census: Census::default() }
-    }
-
-    /// The flaws in the next puzzles of the dataset, each with its location. Works in parallel.
-    pub(crate) fn examine(&mut self, block: &Block) -> Result<Vec<(String, Flaw)>> {
-        let mut found = Vec::new();
-        for (index, inspection) in inspect::block(block, &self.limits)?.into_iter().enumerate() {
-            self.census.add_puzzle(block.puzzles().get(index), block.label(index));
-            self.census.without_form += u64::from(inspection.class.is_none());
-            let class = inspection.class.unwrap_or(inspection.exact);
-            let repeat = self.repeats.record(inspection.exact, class, block.file(index), block.line(index));
-            let repeat = repeat.map(|Repeat { exact, original, in_earlier_dataset }| {
-                self.census.leaks += u64::from(in_earlier_dataset);
-                if exact { Flaw::Duplicate(original) } else { Flaw::Equivalent(original) }
-            });
-            for flaw in inspection.flaws.into_iter().chain(repeat) {
-                self.census.flaws[flaw.kind()] += 1;
-                found.push((block.location(index), flaw));
+/// Hands `take` the flaws of the inputs in order, some at a time, and returns each input's totals.
+///
+/// `timeout` is for counting one puzzle's solutions. Repeats are found across the inputs too.
+///
+/// ```
+/// use dokubench::formats::{ReadOptions, Source};
+/// use dokubench::tools::{Flaw, audit};
+///
+/// let (inputs, mut flaws) = ([Source::resolve("11..............")?], Vec::new());
+/// let totals = audit(&inputs, &ReadOptions::new(), None, &Default::default(), |found| {
+///     Ok(flaws.extend(found.iter().map(|finding| finding.flaw)))
+/// })?;
+/// assert_eq!((totals[0].puzzles(), flaws), (1, vec![Flaw::Conflict]));
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+pub fn audit(
+    inputs: &[Source],
+    reading: &ReadOptions,
+    timeout: Option<Duration>,
+    control: &Control,
+    mut take: impl FnMut(&[Finding]) -> Result<()>,
+) -> Result<Vec<AuditSummary>> {
+    let (pool, limits) = (control.pool()?, Limits::new(timeout, None).under(control));
+    let (mut repeats, mut summaries) = (Repeats::default(), vec![AuditSummary::default(); inputs.len()]);
+    for (input, summary) in summaries.iter_mut().enumerate() {
+        for_each_block(&inputs[input], reading, control, |block| {
+            let inspections = pool.install(|| inspect_block(block, &limits))?;
+            // Cancelling leaves puzzles undecided, which is no flaw of theirs.
+            control.check_cancelled()?;
+            let mut found = Vec::new();
+            for (index, inspection) in inspections.into_iter().enumerate() {
+                let (file, line) = (block.file(index), block.line(index));
+                summary.add(block.record(index));
+                summary.without_form += u64::from(inspection.class.is_none());
+                let mut report = |flaw, fault, original| {
+                    *summary.flaws.entry(flaw).or_default() += 1;
+                    let location = Location { input, file: file.to_owned(), line };
+                    found.push(Finding { location, flaw, fault, original });
+                };
+                if let Some(flaw) = inspection.improper {
+                    report(flaw, None, None);
+                }
+                if inspection.wrong_solution.is_some() {
+                    report(Flaw::WrongSolution, inspection.wrong_solution, None);
+                }
+                let class = inspection.class.unwrap_or(inspection.exact);
+                if let Some(repeat) = repeats.record(inspection.exact, class, input, file, line) {
+                    report(repeat.flaw, None, Some(repeat.original));
+                    summary.leaks += u64::from(repeat.is_leak);
+                }
             }
-        }
-        Ok(found)
+            if found.is_empty() { Ok(()) } else { take(&found) }
+        })?;
     }
-
-    /// Ends a dataset, and returns its totals.
-    pub(crate) fn end_dataset(&mut self) -> Census {
-        self.repeats.end_dataset();
-        std::mem::take(&mut self.census)
-    }
+    Ok(summaries)
 }

@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use super::finding::{Flaw, Location};
 use crate::puzzle::Fingerprint;
 
 /// A puzzle was seen before.
-#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Repeat {
-    /// Cell for cell, and not only up to symmetry.
-    pub(super) exact: bool,
-    /// `file:line` of the first sighting.
-    pub(super) original: String,
-    /// Whether some form of it is in an earlier dataset.
-    pub(super) in_earlier_dataset: bool,
+    pub(super) flaw: Flaw,
+    pub(super) original: Location,
+    /// Whether some form of it is in an earlier input.
+    pub(super) is_leak: bool,
 }
 
+/// A [`Location`] in few bytes, since one is kept for every puzzle.
 #[derive(Clone, Copy)]
 struct Sighting {
     file: usize,
@@ -24,9 +23,8 @@ struct Sighting {
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    files: Vec<String>,
-    /// How many of the files belong to earlier datasets.
-    earlier_files: usize,
+    /// The input and the name of each file so far.
+    files: Vec<(usize, String)>,
     /// For each class of equivalent puzzles, its first member.
     classes: HashMap<Fingerprint, (Fingerprint, Sighting)>,
     /// The members that came later. Most datasets have none.
@@ -38,11 +36,12 @@ impl Repeats {
         &mut self,
         exact: Fingerprint,
         class: Fingerprint,
+        input: usize,
         file: &str,
         line: u64,
     ) -> Option<Repeat> {
-        if self.files[self.earlier_files..].last().is_none_or(|last| last != file) {
-            self.files.push(file.to_owned());
+        if self.files.last().is_none_or(|last| last.0 != input || last.1 != file) {
+            self.files.push((input, file.to_owned()));
         }
         let here = Sighting { file: self.files.len() - 1, line };
         let (first_member, first) = match self.classes.entry(class) {
@@ -56,15 +55,9 @@ impl Repeats {
         if twin.is_none() {
             self.variants.insert(exact, here);
         }
-        let original = twin.unwrap_or(first);
-        Some(Repeat {
-            exact: twin.is_some(),
-            original: format!("{}:{}", self.files[original.file], original.line),
-            in_earlier_dataset: first.file < self.earlier_files,
-        })
-    }
-
-    pub(super) fn end_dataset(&mut self) {
-        self.earlier_files = self.files.len();
+        let (flaw, original) = twin.map_or((Flaw::Equivalent, first), |twin| (Flaw::Duplicate, twin));
+        let is_leak = self.files[first.file].0 < input;
+        let (input, file) = self.files[original.file].clone();
+        Some(Repeat { flaw, original: Location { input, file, line: original.line }, is_leak })
     }
 }

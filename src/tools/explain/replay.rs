@@ -5,7 +5,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result, ensure};
 use crate::base::text::{counted, thousands};
 use crate::puzzle::{symbol, verify};
-use crate::solver::{Claim, Contestant, Event, Limits, Meter, Task};
+use crate::solver::{Claim, Contestant, Event, Limits, Meter, Task, contain};
 
 /// The first `most` steps of a solver's attempt. The attempt runs on, within `limits`, for its totals.
 pub fn replay(
@@ -24,10 +24,11 @@ pub fn replay(
     );
     let mut recorder = Recorder::new(puzzle.shape().side(), most);
     let mut answer = vec![0; puzzle.cells().len()];
-    let outcome = solver
-        .trace(task, &mut Meter::new(&limits.clone().under(control)), &mut answer, &mut |event| {
-            recorder.observe(event)
-        })
+    let limits = limits.clone().under(control);
+    let trace =
+        || solver.trace(task, &mut Meter::new(&limits), &mut answer, &mut |event| recorder.observe(event));
+    let outcome = contain(trace)
+        .map_err(|panic| Error::Fault(format!("solver `{name}` crashed: {panic}")))?
         .ok_or_else(|| {
             Error::Invalid(format!("solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can"))
         })?;
@@ -92,14 +93,14 @@ impl Recorder {
         }
         if self.total <= self.most as u64 {
             let unfinished = if begins_step { None } else { self.steps.pop() };
-            self.steps.push(self.frame(event, unfinished.unwrap_or_default().undo));
+            self.steps.push(self.step(event, unfinished.unwrap_or_default().undo));
         }
     }
 
     /// The step that ends with `event`, after `undone` cells have been emptied.
-    fn frame(&self, event: Event, mut undone: Vec<usize>) -> Step {
+    fn step(&self, event: Event, mut undone: Vec<usize>) -> Step {
         let name = |cell: usize| format!("r{}c{}", cell / self.side + 1, cell % self.side + 1);
-        let frame =
+        let tagged =
             |tag: &str, text| Step { text, tag: tag.to_owned(), height: self.depth, ..Step::default() };
         match event {
             Event::Place { cell, digit, guess } => {
@@ -109,7 +110,7 @@ impl Recorder {
                     ("forced", "the only choice left")
                 };
                 let text = format!("{} = {}: {reason}", name(cell), char::from(symbol(digit)));
-                Step { place: Some((cell, digit)), notable: guess, ..frame(tag, text) }
+                Step { place: Some((cell, digit)), notable: guess, ..tagged(tag, text) }
             }
             Event::Undo { cell } => {
                 let later = match undone.len() {
@@ -120,12 +121,12 @@ impl Recorder {
                 undone.push(cell);
                 Step {
                     undo: undone,
-                    ..frame("backtrack", format!("dead end: take back {}{later}", name(cell)))
+                    ..tagged("backtrack", format!("dead end: take back {}{later}", name(cell)))
                 }
             }
             Event::Generation { best } => {
                 let text = format!("the best grid has {}", counted(best.into(), "conflict"));
-                Step { height: best, ..frame("generation", text) }
+                Step { height: best, ..tagged("generation", text) }
             }
         }
     }

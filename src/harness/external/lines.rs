@@ -12,20 +12,19 @@ use crate::puzzle::Puzzle;
 use crate::solver::{Claim, Limits};
 
 /// Starts the program and waits for its answer to a trivial puzzle, which takes its start-up and
-/// any banner out of the attempts that follow. Returns the time that all this took.
+/// any banner out of the attempts that follow.
 pub(super) fn start(
     program: &Launcher,
     timeout: Option<Duration>,
     limits: &Limits,
-) -> Result<(Process, Duration), NoAnswer> {
+) -> Result<Process, NoAnswer> {
     let mut process = program.start(None)?;
     let style = OutputStyle { echo: program.behaviour.style.echo, ..OutputStyle::SOLVABLE };
-    let (_, at) = exchange(&mut process, program, TRIVIAL[0].puzzle(), style, timeout, limits)?;
-    let startup = at - process.started;
-    Ok((process, startup))
+    exchange(&mut process, program, TRIVIAL[0].puzzle(), style, timeout, limits)?;
+    Ok(process)
 }
 
-/// Sends one puzzle. Returns the reply and when it came.
+/// Sends one puzzle, and reads until there is a reply.
 pub(super) fn exchange(
     process: &mut Process,
     program: &Launcher,
@@ -33,7 +32,7 @@ pub(super) fn exchange(
     style: OutputStyle,
     timeout: Option<Duration>,
     limits: &Limits,
-) -> Result<(Reply, Instant), NoAnswer> {
+) -> Result<Reply, NoAnswer> {
     let mut parser = AnswerParser::new(style, &program.definition.no_solution);
     process.discard_output();
     process.send(program.input(puzzle.into()));
@@ -41,10 +40,10 @@ pub(super) fn exchange(
     loop {
         let line = process.read_line(deadline, limits)?;
         // Half an answer is part of the crash that cut it short, which the next read reports.
-        let reply = parser.parse_line(&line.text, puzzle);
+        let reply = parser.parse_line(&line, puzzle);
         if let Some(reply) = reply.filter(|reply| reply.fault.is_none() || !process.ended_mid_line) {
             process.answered();
-            return Ok((reply, line.at));
+            return Ok(reply.took(process.response_time()));
         }
     }
 }
@@ -79,12 +78,11 @@ fn attempt(
     let (mut process, timeout) = match running.take() {
         Some(process) => (process, limits.timeout),
         None if program.behaviour.answers => {
-            (start(program, program.startup_timeout(), limits)?.0, limits.timeout)
+            (start(program, program.startup_timeout(), limits)?, limits.timeout)
         }
         None => (program.start(None)?, program.with_startup(limits.timeout)),
     };
-    let (reply, at) = exchange(&mut process, program, puzzle, program.behaviour.style, timeout, limits)?;
-    let reply = reply.took(at - process.last_write());
+    let reply = exchange(&mut process, program, puzzle, program.behaviour.style, timeout, limits)?;
     *running = (!reply.is_wrong_grid(puzzle)).then_some(process);
     Ok(reply)
 }

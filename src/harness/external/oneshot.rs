@@ -50,8 +50,8 @@ pub(super) fn run(
     let (mut last, mut wait) = (process.started, first_timeout);
     while transcript.replies.len() < puzzles.len() {
         let line = match process.read_line(deadline(last, wait), limits) {
-            Ok(line) if transcript.replies.is_empty() && is_greeting(&line.text) => {
-                transcript.greeting = Some(line.text);
+            Ok(line) if transcript.replies.is_empty() && is_greeting(&line) => {
+                transcript.greeting = Some(line);
                 break;
             }
             Ok(line) => line,
@@ -61,11 +61,11 @@ pub(super) fn run(
                 break;
             }
         };
-        if let Some(reply) = parser.parse_line(&line.text, puzzles.get(transcript.replies.len())) {
+        if let Some(reply) = parser.parse_line(&line, puzzles.get(transcript.replies.len())) {
             process.answered();
             transcript.replies.push(reply);
-            transcript.longest_wait = transcript.longest_wait.max(line.at - last);
-            (last, wait) = (line.at, limits.timeout);
+            transcript.longest_wait = transcript.longest_wait.max(process.arrived - last);
+            (last, wait) = (process.arrived, limits.timeout);
         }
     }
     transcript.time = last - process.started;
@@ -108,7 +108,7 @@ fn surplus_answer(
 ) -> Option<Reply> {
     let deadline = deadline(Instant::now(), Some(GRACE));
     std::iter::from_fn(|| process.read_line(deadline, limits).ok())
-        .filter_map(|line| parser.parse_line(&line.text, puzzles.get(puzzles.len() - 1)))
+        .filter_map(|line| parser.parse_line(&line, puzzles.get(puzzles.len() - 1)))
         .find(|reply| !reply.grid.is_empty())
 }
 

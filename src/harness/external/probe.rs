@@ -8,7 +8,7 @@ use super::greeting::Greeting;
 use super::launcher::{Behaviour, FILE, Launcher, PUZZLE, TRIVIAL, grid};
 use super::oneshot::{self, Transcript};
 use super::output::OutputStyle;
-use super::process::{NoAnswer, quoted};
+use super::process::{NoAnswer, Process, quoted};
 use super::program::ProgramMode;
 use super::{lines, protocol};
 use crate::base::choice::Choice;
@@ -51,17 +51,12 @@ pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, 
 /// Tries each way of handing over puzzles, with each blank, and settles on the first that gets a
 /// right answer. Failing that, it takes the first that gets any answer, or else the very first.
 fn find_mode_and_blank(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
+    use ProgramMode::{Argument, File, Single, SingleFile};
     let modes = match program.definition.mode {
         Some(mode) => vec![mode],
-        None if program.mentions(FILE) => vec![ProgramMode::File, ProgramMode::SingleFile],
-        None if program.mentions(PUZZLE) => vec![ProgramMode::Argument],
-        None => vec![
-            ProgramMode::Batch,
-            ProgramMode::Single,
-            ProgramMode::File,
-            ProgramMode::SingleFile,
-            ProgramMode::Argument,
-        ],
+        None if program.mentions(FILE) => vec![File, SingleFile],
+        None if program.mentions(PUZZLE) => vec![Argument],
+        None => vec![ProgramMode::Batch, Single, File, SingleFile, Argument],
     };
     let blanks = program.definition.blank.map_or(vec!['.', '0'], |blank| vec![blank]);
     let mut fallback: Option<(Behaviour, Transcript)> = None;
@@ -125,9 +120,10 @@ fn answers_at_once(program: &Launcher, transcript: &Transcript, limits: &Limits)
 /// The quickest of a few starts, so that subtracting it never flatters the program.
 fn measure_startup(program: &Launcher, limits: &Limits) -> Option<Duration> {
     let timeout = program.startup_timeout();
+    let until_ready = |process: Process| process.arrived - process.started;
     let start_once = || match program.behaviour.mode {
-        ProgramMode::Protocol => protocol::start(program, timeout, limits).ok().map(|(_, startup)| startup),
-        ProgramMode::Lines => lines::start(program, timeout, limits).ok().map(|(_, startup)| startup),
+        ProgramMode::Protocol => protocol::start(program, timeout, limits).ok().map(until_ready),
+        ProgramMode::Lines => lines::start(program, timeout, limits).ok().map(until_ready),
         _ => {
             let transcript = trial(program, trivial(1).batch(), limits).ok()?;
             (!transcript.replies.is_empty()).then_some(transcript.time)

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -74,18 +74,14 @@ pub(super) fn quoted(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(160).is_some() { "..." } else { "" })
 }
 
-/// A line of output, and when it arrived.
-pub(super) struct Line {
-    pub(super) text: String,
-    pub(super) at: Instant,
-}
-
 /// Dropping it ends the program and its descendants.
 pub(super) struct Process {
     child: Child,
     /// `None` once the program has been ended.
     supervisor: Option<Arc<Supervisor>>,
     pub(super) started: Instant,
+    /// When the latest line arrived, or else when the program started.
+    pub(super) arrived: Instant,
     pub(super) ended_mid_line: bool,
     input: Option<Sender<String>>,
     last_write: Arc<Mutex<Instant>>,
@@ -94,7 +90,6 @@ pub(super) struct Process {
     /// Output received, of which the first `consumed` bytes have been returned as lines.
     pending: Vec<u8>,
     consumed: usize,
-    arrived: Instant,
     unanswered: usize,
 }
 
@@ -107,8 +102,12 @@ impl Process {
         let (drained, stderr_tail) = mpsc::channel();
         let last_write = Arc::new(Mutex::new(Instant::now()));
         let stamp = Arc::clone(&last_write);
+        let write = move |text: String| {
+            *stamp.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+            (&to_stdin).write_all(text.as_bytes())
+        };
         // The threads come first, so that starting them is no part of the program's time.
-        thread::Builder::new().spawn(move || write_input(to_stdin, &to_write, &stamp))?;
+        thread::Builder::new().spawn(move || to_write.iter().try_for_each(write))?;
         thread::Builder::new()
             .spawn(move || pieces(from_stdout).try_for_each(|piece| received.send(piece)))?;
         thread::Builder::new().spawn(move || drained.send(tail_of(from_stderr)))?;
@@ -120,6 +119,7 @@ impl Process {
             child,
             supervisor: Some(Arc::clone(supervisor)),
             started,
+            arrived: started,
             ended_mid_line: false,
             input: Some(input),
             last_write,
@@ -127,7 +127,6 @@ impl Process {
             stderr_tail,
             pending: Vec::new(),
             consumed: 0,
-            arrived: started,
             unanswered: 0,
         })
     }
@@ -137,9 +136,9 @@ impl Process {
         let _ = self.input.as_ref().map(|input| input.send(text));
     }
 
-    /// When the writing of the latest text began.
-    pub(super) fn last_write(&self) -> Instant {
-        *self.last_write.lock().unwrap_or_else(PoisonError::into_inner)
+    /// From when the writing of the latest text began, to the latest line.
+    pub(super) fn response_time(&self) -> Duration {
+        self.arrived - *self.last_write.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn close_input(&mut self) {
@@ -158,7 +157,11 @@ impl Process {
         self.output.try_iter().take(16).for_each(drop);
     }
 
-    pub(super) fn read_line(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<Line, NoAnswer> {
+    pub(super) fn read_line(
+        &mut self,
+        deadline: Option<Instant>,
+        limits: &Limits,
+    ) -> Result<String, NoAnswer> {
         let mut searched = 0;
         loop {
             let unread = &self.pending[self.consumed..];
@@ -169,7 +172,7 @@ impl Process {
                 let text = String::from_utf8_lossy(&unread[..end]).trim().to_owned();
                 self.consumed += end + 1;
                 self.unanswered += end + 1;
-                return Ok(Line { text, at: self.arrived });
+                return Ok(text);
             }
             searched = unread.len();
             self.pending.drain(..std::mem::take(&mut self.consumed));
@@ -260,13 +263,6 @@ fn was_told_to_stop(status: ExitStatus) -> bool {
         return true;
     }
     status.code() == Some(128 + 15)
-}
-
-fn write_input(mut stdin: impl Write, texts: &Receiver<String>, stamp: &Mutex<Instant>) -> io::Result<()> {
-    texts.iter().try_for_each(|text| {
-        *stamp.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
-        stdin.write_all(text.as_bytes())
-    })
 }
 
 fn tail_of(stderr: impl Read) -> Vec<u8> {

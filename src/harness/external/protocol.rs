@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::greeting::is_greeting;
 use super::launcher::Launcher;
-use super::process::{Line, NoAnswer, Process, deadline, quoted};
+use super::process::{NoAnswer, Process, deadline, quoted};
 use super::round::{Reply, Request, Round};
 use crate::base::limit::nanoseconds;
 use crate::puzzle::digit_of;
@@ -16,20 +16,15 @@ const UNLIMITED: u64 = i64::MAX as u64;
 /// The time past the limit that a program gets to say `timeout` itself, and so avoid a restart.
 const OVERRUN: Duration = Duration::from_millis(50);
 
-/// Starts the program and waits for its greeting. Returns the time that this took.
+/// Starts the program and waits for its greeting.
 pub(super) fn start(
     program: &Launcher,
     timeout: Option<Duration>,
     limits: &Limits,
-) -> Result<(Process, Duration), NoAnswer> {
+) -> Result<Process, NoAnswer> {
     let mut process = program.start(None)?;
-    loop {
-        let line = process.read_line(deadline(process.started, timeout), limits)?;
-        if is_greeting(&line.text) {
-            let startup = line.at - process.started;
-            return Ok((process, startup));
-        }
-    }
+    while !is_greeting(&process.read_line(deadline(process.started, timeout), limits)?) {}
+    Ok(process)
 }
 
 fn encode(Request { puzzles, seeds, goal, limits }: Request<'_>) -> String {
@@ -93,10 +88,10 @@ fn accept(line: &str, request: Request<'_>, is_timed: bool, observed: Duration) 
     reply.took(time)
 }
 
-fn next_reply(process: &mut Process, deadline: Option<Instant>, limits: &Limits) -> Result<Line, NoAnswer> {
+fn next_reply(process: &mut Process, deadline: Option<Instant>, limits: &Limits) -> Result<String, NoAnswer> {
     loop {
         let line = process.read_line(deadline, limits)?;
-        if !line.text.is_empty() && !line.text.starts_with('#') {
+        if !line.is_empty() && !line.starts_with('#') {
             process.answered();
             return Ok(line);
         }
@@ -114,8 +109,7 @@ pub(super) fn ask(program: &Launcher, running: &mut Option<Process>, mut request
     } else {
         program.with_startup(limits.timeout)
     };
-    let mut process = match running.take().map_or_else(|| Ok(start(program, startup_timeout, limits)?.0), Ok)
-    {
+    let mut process = match running.take().map_or_else(|| start(program, startup_timeout, limits), Ok) {
         Ok(process) => process,
         Err(cause) => return Reply::missing(&cause).took(Duration::ZERO).into(),
     };
@@ -136,9 +130,9 @@ pub(super) fn ask(program: &Launcher, running: &mut Option<Process>, mut request
                 return round;
             }
         };
-        round.longest_wait = round.longest_wait.max(line.at - last);
-        last = line.at;
-        let reply = accept(&line.text, request, is_timed, line.at - process.last_write());
+        round.longest_wait = round.longest_wait.max(process.arrived - last);
+        last = process.arrived;
+        let reply = accept(&line, request, is_timed, process.response_time());
         let out_of_step = reply.is_wrong_grid(puzzle);
         round.replies.push(reply);
         if out_of_step {

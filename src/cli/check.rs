@@ -10,6 +10,7 @@ use super::{Exit, files};
 use crate::base::choice::Choice;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
+use crate::base::table::{self, Align};
 use crate::base::text::{counted, thousands};
 use crate::puzzle::Grade;
 use crate::tools::{AuditSummary, audit};
@@ -100,9 +101,11 @@ fn print_counts(
     heading: &str,
     rows: impl IntoIterator<Item = (impl Display, u64)>,
 ) -> io::Result<()> {
-    let mut rows = rows.into_iter().filter(|&(_, count)| count > 0).peekable();
-    if rows.peek().is_some() {
-        writeln!(out, "  {heading:<32} {:>10}", "puzzles")?;
+    let counts = rows.into_iter().filter(|&(_, count)| count > 0);
+    let mut rows = vec![[format!("  {heading}"), "puzzles".to_owned()]];
+    rows.extend(counts.map(|(name, count)| [format!("    {name}"), thousands(count)]));
+    if rows.len() == 1 {
+        return Ok(());
     }
-    rows.try_for_each(|(name, count)| writeln!(out, "    {name:<30} {:>10}", thousands(count)))
+    out.write_all(table::lines(&[Align::Left(33), Align::Right(10)], &rows).concat().as_bytes())
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::corpus::Corpus;
 use super::store::Kind;
 use crate::base::choice::Choice;
-use crate::base::random::{Rng, derive_seed, hash_bytes};
 use crate::puzzle::Grade;
 use crate::results::folder::GroupBy;
 
@@ -15,19 +14,6 @@ pub(super) struct Group {
     pub(super) kind: Kind,
     /// Positions in the dataset, in the seeded order in which every solver takes them.
     pub(super) members: Vec<u32>,
-}
-
-/// The first `limit` of a seeded shuffle of `0..puzzles`, so a smaller sample is part of a larger.
-pub(super) fn sample(puzzles: usize, limit: Option<u64>, seed: u64) -> Vec<u32> {
-    let size = limit.map_or(puzzles, |limit| limit.min(puzzles as u64) as usize);
-    let mut order: Vec<u32> = (0..puzzles as u32).collect();
-    let mut rng = Rng::new(derive_seed(seed, hash_bytes(b"order")));
-    for index in 0..size {
-        order.swap(index, index + rng.below(puzzles - index));
-    }
-    order.truncate(size);
-    order.shrink_to_fit();
-    order
 }
 
 /// What sets a group apart. The variants are in the order in which groups are shown.
@@ -128,15 +114,6 @@ impl Bands {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_smaller_sample_is_the_start_of_a_larger_one() {
-        let mut whole = sample(100, None, 1);
-        assert_eq!(sample(100, Some(10), 1), whole[..10]);
-        assert_ne!(sample(100, Some(10), 2), whole[..10]);
-        whole.sort_unstable();
-        assert_eq!(whole, Vec::from_iter(0..100));
-    }
 
     #[test]
     fn a_rating_on_a_boundary_starts_its_band() {

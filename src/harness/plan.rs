@@ -12,7 +12,9 @@ use super::{Experiment, Listener, lineup, provenance, rating};
 use crate::base::random::{Rng, derive_seed, hash_bytes};
 use crate::formats::Source;
 use crate::puzzle::{Batch, Puzzles, Shape, Symmetry};
-use crate::results::folder::{Chunk, FORMAT_VERSION, GroupInfo, Manifest, Mode, RunSettings, SolverInfo};
+use crate::results::folder::{
+    self, Chunk, FORMAT_VERSION, GroupInfo, Manifest, Mode, RunSettings, SolverInfo,
+};
 use crate::solver::{Contestant, Goal, Limits, Registry};
 
 const DEFAULT_INPUTS: [&str; 3] = ["easy", "medium", "hard"];
@@ -41,7 +43,7 @@ impl Plan {
         let pool = pool.context("cannot start the worker threads")?;
         let (mut datasets, mut groups) = (Vec::new(), Vec::new());
         for mut corpus in pool.install(|| load(&experiment, listener))? {
-            let sample = grouping::sample(corpus.store.len(), settings.limit.0, settings.seed);
+            let sample = folder::sample(corpus.store.len(), settings.limit.0, settings.seed);
             let grades =
                 pool.install(|| rating::rate_if_needed(&mut corpus, &sample, settings.group_by, listener));
             let split = grouping::split(&corpus, sample, settings.group_by, &grades);

@@ -7,5 +7,5 @@ pub(crate) mod merge;
 pub(crate) mod report;
 pub(crate) mod stats;
 
-pub use folder::Run;
+pub use folder::{Attempt, Row, Run};
 pub use stats::Summary;

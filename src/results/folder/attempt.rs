@@ -2,22 +2,47 @@
 
 use crate::referee::Status;
 
-/// One solver's attempt at one puzzle: a row of `results.csv`. Its chunk says whose and where.
+#[rustfmt::skip]
+pub(super) const RESULT_COLUMNS: [&str; 14] = [
+    "dataset", "grade", "puzzle", "solver", "repeat", "status", "time_ns", "nodes", "guesses", "trials", "clues",
+    "rating", "space_log10", "chunk",
+];
+
+#[rustfmt::skip]
+pub(super) const CHUNK_COLUMNS: [&str; 13] = [
+    "chunk", "dataset", "grade", "solver", "repeat", "offset", "puzzles", "successes", "nodes", "time_ns", "wall_ns",
+    "cpu_ns", "reference_ns",
+];
+
+/// How much of each table holds whole chunks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    pub(super) result_bytes: u64,
+    pub(super) chunk_bytes: u64,
+}
+
+/// One solver's attempt at one puzzle. A figure that is not known is `None`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Attempt {
+#[non_exhaustive]
+pub struct Attempt {
     /// The puzzle's position in its dataset, from 1.
-    pub(crate) puzzle: u32,
-    pub(crate) status: Status,
+    pub puzzle: u32,
+    /// How it ended.
+    pub status: Status,
     /// `None` for a batch solver, and for an attempt that was never made or never returned.
-    pub(crate) time_ns: Option<u64>,
-    pub(crate) nodes: Option<u64>,
-    pub(crate) guesses: Option<u64>,
-    pub(crate) trials: Option<u64>,
-    pub(crate) clues: u16,
-    /// The puzzle's rating: the file's own, or a computed one (see `DatasetInfo::rated_by`).
-    pub(crate) rating: Option<f32>,
+    pub time_ns: Option<u64>,
+    /// Work in the solver's own unit.
+    pub nodes: Option<u64>,
+    /// Branches taken while an alternative remained.
+    pub guesses: Option<u64>,
+    /// Placements tried in looking ahead.
+    pub trials: Option<u64>,
+    /// The puzzle's givens.
+    pub clues: u16,
+    /// The puzzle's rating: the file's own, or a computed one.
+    pub rating: Option<f32>,
     /// For a blind enumeration, the base-10 logarithm of the nodes that would exhaust it.
-    pub(crate) space_log10: Option<f32>,
+    pub space_log10: Option<f32>,
 }
 
 /// Consecutive attempts by one solver on one group, timed together: a row of `chunks.csv`.

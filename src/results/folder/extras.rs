@@ -1,10 +1,11 @@
 //! The small side files: the grids of the worst puzzles, and optimisers' fitness curves.
 
-use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::RunFolder;
+use super::csv_file::csv_error;
+use crate::base::error::{Error, Result};
 
 /// A row of `worst.csv`: a puzzle as it was attempted, after any scrambling.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ impl RunFolder {
         }
         csv::Reader::from_path(&path)
             .and_then(|mut table| table.deserialize().collect())
-            .with_context(|| format!("cannot read {}", path.display()))
+            .map_err(|error| csv_error(&path, error))
     }
 
     /// Writes a side file, unless there is nothing to put in it.
@@ -56,7 +57,7 @@ impl RunFolder {
             return Ok(());
         }
         let mut table = csv::Writer::from_writer(Vec::new());
-        rows.iter().try_for_each(|row| table.serialize(row))?;
-        self.write(name, table.into_inner()?)
+        rows.iter().try_for_each(|row| table.serialize(row)).map_err(Error::internal)?;
+        Ok(self.write(name, table.into_inner().map_err(Error::internal)?)?)
     }
 }

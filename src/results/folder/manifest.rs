@@ -35,6 +35,13 @@ pub(crate) struct Manifest {
     pub(crate) other_machines: Vec<Machine>,
 }
 
+impl Manifest {
+    /// The index of a group's dataset.
+    pub(crate) fn dataset_of(&self, group: usize) -> Option<usize> {
+        self.datasets.iter().position(|dataset| dataset.name == self.groups[group].dataset)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunSettings {
     pub(crate) mode: Mode,

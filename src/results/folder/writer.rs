@@ -4,26 +4,13 @@
 //! whatever it lists is whole, wherever the writing was cut off.
 
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
-use super::reader::Extent;
+use super::attempt::{CHUNK_COLUMNS, Extent, RESULT_COLUMNS};
 use super::{Attempt, Chunk, Manifest, RunFolder, spreadsheet_text};
 use crate::base::choice::Choice;
-
-#[rustfmt::skip]
-pub(super) const RESULT_COLUMNS: [&str; 14] = [
-    "dataset", "grade", "puzzle", "solver", "repeat", "status", "time_ns", "nodes", "guesses", "trials", "clues",
-    "rating", "space_log10", "chunk",
-];
-
-#[rustfmt::skip]
-pub(super) const CHUNK_COLUMNS: [&str; 13] = [
-    "chunk", "dataset", "grade", "solver", "repeat", "offset", "puzzles", "successes", "nodes", "time_ns", "wall_ns",
-    "cpu_ns", "reference_ns",
-];
+use crate::base::error::{Context, Error, Result};
 
 /// Turns chunks into CSV text. The names are quoted once, so that a row costs only its numbers.
 pub(crate) struct Encoder {
@@ -98,9 +85,10 @@ impl Encoder {
 /// The names as quoted cells, each followed by a comma.
 fn leading_cells(names: &[&str]) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    names.iter().try_for_each(|name| writer.write_field(spreadsheet_text(name).as_bytes()))?;
-    writer.write_field("")?;
-    Ok(writer.into_inner()?)
+    for name in names.iter().chain([&""]) {
+        writer.write_field(spreadsheet_text(name).as_bytes()).map_err(Error::internal)?;
+    }
+    writer.into_inner().map_err(Error::internal)
 }
 
 #[inline]
@@ -111,22 +99,31 @@ fn push_cell(text: &mut Vec<u8>, number: Option<impl itoa::Integer>) {
     text.push(b',');
 }
 
-/// The open ends of a run's two tables.
+/// Appends to a run's two tables.
 pub(crate) struct RecordWriter {
-    results: Option<Table>,
-    chunks: Table,
+    results: Option<AppendedFile>,
+    chunks: AppendedFile,
 }
 
 impl RecordWriter {
     /// Starts the tables afresh.
     pub(crate) fn create(folder: &RunFolder, manifest: &Manifest) -> Result<Self> {
-        Self::continue_after(folder, manifest, Extent::default())
+        Self::open(folder, manifest, Extent::default())
     }
 
     /// Cuts off whatever follows the `whole` chunks, and appends from there.
     pub(crate) fn continue_after(folder: &RunFolder, manifest: &Manifest, whole: Extent) -> Result<Self> {
-        let chunks = Table::open(folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS, whole.chunk_bytes)?;
-        let results = || Table::open(folder.file(RunFolder::RESULTS), &RESULT_COLUMNS, whole.result_bytes);
+        check_appendable(&folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS)?;
+        if manifest.settings.rows {
+            check_appendable(&folder.file(RunFolder::RESULTS), &RESULT_COLUMNS)?;
+        }
+        Self::open(folder, manifest, whole)
+    }
+
+    fn open(folder: &RunFolder, manifest: &Manifest, whole: Extent) -> Result<Self> {
+        let chunks = AppendedFile::open(folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS, whole.chunk_bytes)?;
+        let results =
+            || AppendedFile::open(folder.file(RunFolder::RESULTS), &RESULT_COLUMNS, whole.result_bytes);
         let mut writer = Self { results: manifest.settings.rows.then(results).transpose()?, chunks };
         writer.flush()?;
         Ok(writer)
@@ -143,24 +140,36 @@ impl RecordWriter {
     }
 
     pub(crate) fn flush(&mut self) -> Result<()> {
-        self.results.iter_mut().chain([&mut self.chunks]).try_for_each(Table::flush)
+        self.results.iter_mut().chain([&mut self.chunks]).try_for_each(AppendedFile::flush)
     }
 }
 
-struct Table {
+/// New rows would not match a table that has been compressed, or saved again by another program.
+fn check_appendable(path: &Path, columns: &[&str]) -> Result<()> {
+    let (header, mut start) = (columns.join(",") + "\n", Vec::new());
+    let read = File::open(path).and_then(|file| file.take(header.len() as u64).read_to_end(&mut start));
+    if read.is_ok() && header.as_bytes().starts_with(&start) {
+        return Ok(());
+    }
+    let cause = "it was compressed or saved again, so no rows can be added: resume a copy, made with \
+                 `dokubench report DIR --out COPY`";
+    Err(Error::damaged(path, None, cause))
+}
+
+struct AppendedFile {
     path: PathBuf,
     file: File,
     length: u64,
     pending: Vec<u8>,
 }
 
-impl Table {
+impl AppendedFile {
     fn open(path: PathBuf, columns: &[&str], length: u64) -> Result<Self> {
         let open = || {
             let file = File::options().create(true).write(true).truncate(false).open(&path)?;
             cut(&file, length).map(|()| file)
         };
-        let file = open().with_context(|| format!("cannot write {}", path.display()))?;
+        let file = open().cannot("write", &path)?;
         let pending = if length == 0 { (columns.join(",") + "\n").into_bytes() } else { Vec::new() };
         Ok(Self { path, file, length, pending })
     }
@@ -169,7 +178,7 @@ impl Table {
         if let Err(error) = self.file.write_all(&self.pending) {
             // A full disk takes part of a write; other programs should not find half a row.
             let _ = cut(&self.file, self.length);
-            return Err(error).with_context(|| format!("cannot write {}", self.path.display()));
+            return Err(error).cannot("write", &self.path);
         }
         self.length += self.pending.len() as u64;
         self.pending.clear();

@@ -15,7 +15,7 @@ use crate::solver::ExternalInfo;
 /// Reports on the run, and returns a reader of the files.
 fn written(run: &SyntheticRun) -> impl Fn(&str) -> String + use<> {
     let scratch = tempfile::tempdir().unwrap();
-    run.in_folder(scratch.path()).report(&Control::default()).unwrap();
+    run.store(scratch.path()).report(&Control::default()).unwrap();
     move |name| fs::read_to_string(scratch.path().join(name)).unwrap()
 }
 
@@ -208,10 +208,12 @@ fn a_new_report_leaves_no_chart_of_an_old_one_and_removal_spares_other_files() {
     let scratch = tempfile::tempdir().unwrap();
     let (folder, run) = (RunFolder::at(scratch.path()), SyntheticRun::new(&["a"], &["set"], 1));
     ["charts/rating.png", "charts/mine.png"].into_iter().for_each(|name| folder.write(name, "").unwrap());
-    run.in_folder(scratch.path()).report(&Control::default()).unwrap();
+    run.store(scratch.path()).report(&Control::default()).unwrap();
     assert!(!folder.file("charts/rating.png").exists());
     remove(&folder);
-    let names =
-        |path| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>();
-    assert_eq!([names(folder.file("")), names(folder.file("charts"))], [["charts"], ["mine.png"]]);
+    assert!(!folder.file(PAGE).exists());
+    assert_eq!(
+        Vec::from_iter(fs::read_dir(folder.file("charts")).unwrap().map(|entry| entry.unwrap().file_name())),
+        ["mine.png"]
+    );
 }

@@ -4,7 +4,7 @@ use super::interval::ratio_and_variance;
 use super::order::nearest_rank;
 use super::{Interval, bootstrap_ratio, wilson};
 use crate::base::choice::Choice;
-use crate::results::folder::{CLUSTERS, Cell, Sample, Status, Totals};
+use crate::results::folder::{CLUSTERS, Sample, SolverTally, Status, Totals};
 
 /// The 99th percentile of fewer puzzles rests on fewer than ten of them.
 const FEWEST_FOR_P99: u64 = 1000;
@@ -103,7 +103,7 @@ pub(super) struct Conditions {
 
 impl Figures {
     /// `samples` are the cell's, sorted.
-    pub(super) fn new(cell: &Cell, samples: &[Sample], conditions: Conditions) -> Self {
+    pub(super) fn new(cell: &SolverTally, samples: &[Sample], conditions: Conditions) -> Self {
         let all = cell.totals();
         let puzzles_seen = cell.puzzles_seen();
         let estimate = |unit: &dyn Fn(Totals) -> (f64, u64)| estimate(cell, conditions.seed, unit);
@@ -196,19 +196,19 @@ impl Figures {
 }
 
 /// A ratio of sums over the cell, with its interval from resampling the clusters.
-fn estimate(cell: &Cell, seed: u64, unit: &dyn Fn(Totals) -> (f64, u64)) -> Option<Estimate> {
+fn estimate(cell: &SolverTally, seed: u64, unit: &dyn Fn(Totals) -> (f64, u64)) -> Option<Estimate> {
     let units = units(cell, unit);
     let (total, count) = unit(cell.totals());
     (count > 0).then(|| Estimate { value: total / count as f64, interval: bootstrap_ratio(&units, seed) })
 }
 
-fn units(cell: &Cell, unit: &dyn Fn(Totals) -> (f64, u64)) -> Vec<(f64, f64)> {
+fn units(cell: &SolverTally, unit: &dyn Fn(Totals) -> (f64, u64)) -> Vec<(f64, f64)> {
     let filled = cell.clusters.iter().map(|&cluster| unit(cluster)).filter(|&(_, count)| count > 0);
     filled.map(|(total, count)| (total, count as f64)).collect()
 }
 
 /// Repeats of a puzzle tend to end alike, so they count for less than as many new puzzles.
-fn failure_rate(cell: &Cell, puzzles: u64, rounds_differ: bool) -> Option<Estimate> {
+fn failure_rate(cell: &SolverTally, puzzles: u64, rounds_differ: bool) -> Option<Estimate> {
     let all = Some(cell.totals()).filter(|all| all.attempts > 0)?;
     let (puzzles, attempts) = (puzzles.clamp(1, all.attempts) as f64, all.attempts as f64);
     let rate = all.failures() as f64 / attempts;
@@ -225,7 +225,7 @@ fn failure_rate(cell: &Cell, puzzles: u64, rounds_differ: bool) -> Option<Estima
     Some(Estimate { value: rate, interval: Some(wilson(rate, trials)) })
 }
 
-fn between_rounds(cell: &Cell, puzzles: u64) -> Option<Interval> {
+fn between_rounds(cell: &SolverTally, puzzles: u64) -> Option<Interval> {
     let whole = cell.rounds.iter().filter(|round| round.attempts == puzzles);
     let means: Vec<f64> = whole.filter_map(|round| round.mean_ns()).collect();
     Interval::spanning(means.iter().copied()).filter(|_| means.len() > 1)
@@ -233,7 +233,7 @@ fn between_rounds(cell: &Cell, puzzles: u64) -> Option<Interval> {
 
 /// A cell's attempts in order: successes by time, then those cut short, then other failures.
 struct Distribution<'a> {
-    cell: &'a Cell,
+    cell: &'a SolverTally,
     all: Totals,
     /// The samples in that order.
     sorted: Vec<Sample>,
@@ -245,10 +245,10 @@ struct Distribution<'a> {
 }
 
 impl<'a> Distribution<'a> {
-    fn new(cell: &'a Cell, samples: &[Sample], conditions: Conditions) -> Self {
+    fn new(cell: &'a SolverTally, samples: &[Sample], conditions: Conditions) -> Self {
         let mut sorted = samples.to_vec();
         sorted.sort_by_key(|sample| (!sample.success, sample.time_ns));
-        let timeout = conditions.timeout_ns.filter(|_| cell.statuses[Status::Timeout as usize] > 0);
+        let timeout = conditions.timeout_ns.filter(|_| cell.count(Status::Timeout) > 0);
         let bound = timeout.into_iter().chain(cell.earliest_node_limit_ns).min();
         let sampled = samples.chunk_by(|a, b| a.repeat == b.repeat).map(<[_]>::len).max().unwrap_or(0);
         let narrowing = (sampled as f64 / cell.puzzles_seen().max(1) as f64).sqrt().min(1.0);
@@ -261,7 +261,7 @@ impl<'a> Distribution<'a> {
 
     fn at_rank(&self, rank: u64) -> Time {
         let Self { cell, all, .. } = self;
-        let cut_short = cell.statuses[Status::Timeout as usize] + cell.statuses[Status::NodeLimit as usize];
+        let cut_short = cell.count(Status::Timeout) + cell.count(Status::NodeLimit);
         let slowest = cell.slowest_success_ns as f64;
         if rank >= all.successes {
             let bound = self.bound.filter(|_| rank < all.successes + cut_short);

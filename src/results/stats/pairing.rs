@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::interval::ratio_and_variance;
 use super::significance::{LEVEL, t_test};
 use super::{Estimate, bootstrap_ratio, holm, mcnemar};
-use crate::results::folder::{CLUSTERS, Cell, Sample, Span};
+use crate::results::folder::{CLUSTERS, Sample, SampledChunk, SolverTally};
 
 /// How the first solver of a pair stands to the second. What is solved counts before speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,17 +88,17 @@ pub(super) fn correct_for_number(pairs: &mut [Pair]) {
 pub(super) struct Side {
     pub(super) samples: Vec<Sample>,
     /// `None` for a solver that is timed by the puzzle.
-    spans: Option<Vec<Span>>,
+    spans: Option<Vec<SampledChunk>>,
 }
 
 impl Side {
-    pub(super) fn new(cell: &Cell) -> Self {
+    pub(super) fn new(cell: &SolverTally) -> Self {
         let mut spans = cell.spans.clone();
         spans.sort_by_key(|span| (span.repeat, span.place));
         Self { samples: cell.sorted_samples(), spans: cell.batched.then_some(spans) }
     }
 
-    fn span_of(&self, sample: &Sample) -> Option<&Span> {
+    fn span_of(&self, sample: &Sample) -> Option<&SampledChunk> {
         let spans = self.spans.as_ref()?;
         let after = spans.partition_point(|span| (span.repeat, span.place) <= (sample.repeat, sample.place));
         spans.get(after.checked_sub(1)?)

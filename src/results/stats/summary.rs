@@ -11,7 +11,7 @@ use super::{Figures, Pair, Trend};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::random::derive_seed;
-use crate::results::folder::{Cell, GroupInfo, Load, Manifest, Run, Sample, Status, Tally, Worst};
+use crate::results::folder::{GroupInfo, Load, Manifest, Run, Sample, SolverTally, Status, Tally, Worst};
 
 /// The statistics of a run. It displays as the table that `dokubench run` prints.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,7 +76,7 @@ impl Summary {
     pub(crate) fn new(manifest: &Manifest, tally: &Tally) -> Self {
         let solvers = 0..manifest.solvers.len();
         let cells_of = |solver: usize| tally.cells.iter().map(move |cells| &cells[solver]);
-        let is_wrong = |cell: &Cell| cell.statuses[Status::Wrong as usize] > 0;
+        let is_wrong = |cell: &SolverTally| cell.count(Status::Wrong) > 0;
         let disqualified: Vec<bool> = solvers.clone().map(|solver| cells_of(solver).any(is_wrong)).collect();
         let conditions: Vec<Conditions> = (solvers.clone().zip(&manifest.solvers))
             .map(|(solver, info)| Conditions {
@@ -142,7 +142,7 @@ impl Summary {
 impl Standings {
     /// Also adds the group's evidence to `pooled`.
     fn new(
-        cells: &[Cell],
+        cells: &[SolverTally],
         conditions: &[Conditions],
         disqualified: &[bool],
         pooled: &mut [([usize; 2], Evidence)],
@@ -209,7 +209,7 @@ fn overall_order(groups: &[Standings], solvers: usize) -> Vec<usize> {
     order
 }
 
-fn seconds_per_node<'a>(cells: impl Iterator<Item = &'a Cell>) -> Option<f64> {
+fn seconds_per_node<'a>(cells: impl Iterator<Item = &'a SolverTally>) -> Option<f64> {
     let sums = cells.map(|cell| (cell.totals().time_ns as f64, cell.nodes.total as f64));
     let (time_ns, nodes) = sums.fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
     (time_ns > 0.0 && nodes > 0.0).then(|| time_ns / 1e9 / nodes)
@@ -222,14 +222,13 @@ fn trends<Family: Ord>(
     family_of: impl Fn(&GroupInfo) -> Family,
     property: fn(&Sample) -> Option<f64>,
 ) -> BTreeMap<Family, Vec<Trend>> {
-    let mut families: BTreeMap<Family, Vec<&[Cell]>> = BTreeMap::new();
+    let mut families: BTreeMap<Family, Vec<&[SolverTally]>> = BTreeMap::new();
     for (group, cells) in manifest.groups.iter().zip(&tally.cells) {
         families.entry(family_of(group)).or_default().push(cells);
     }
-    let trend = |groups: &[&[Cell]], solver: usize| {
+    let trend = |groups: &[&[SolverTally]], solver: usize| {
         let cells = groups.iter().map(|cells| &cells[solver]);
-        let supported =
-            cells.filter(|cell| cell.statuses[Status::Unsupported as usize] < cell.totals().attempts);
+        let supported = cells.filter(|cell| cell.count(Status::Unsupported) < cell.totals().attempts);
         Trend::new(solver, supported.flat_map(|cell| &cell.samples), property)
     };
     let solvers = || (0..manifest.solvers.len()).into_par_iter();

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::Summary;
 use crate::base::limit::Limit;
 use crate::results::folder::{
-    Attempt, Chunk, GroupInfo, Manifest, Run, RunFolder, RunSettings, SolverInfo, Status, Tally,
+    self, Attempt, Chunk, DatasetInfo, Encoder, GroupInfo, Manifest, RecordWriter, Run, RunFolder,
+    RunSettings, SolverInfo, Status, Tally,
 };
 
 pub(crate) const TIMEOUT_NS: u64 = 100_000_000;
@@ -53,12 +54,15 @@ impl SyntheticRun {
             ..SolverInfo::default()
         };
         let group = |dataset: String| GroupInfo { dataset, grade: String::new(), side: 9, puzzles };
+        let dataset =
+            |name: String| DatasetInfo { checksum: name.clone(), name, puzzles, ..DatasetInfo::default() };
         let timeout = Limit(Some(Duration::from_nanos(TIMEOUT_NS)));
         let manifest = Manifest {
             finished: true,
             settings: RunSettings { timeout, repeats: 1, threads: 1, rows: true, ..RunSettings::default() },
             solvers: solvers.iter().map(ToString::to_string).map(solver).collect(),
             groups: datasets.iter().map(ToString::to_string).map(group).collect(),
+            datasets: datasets.iter().map(ToString::to_string).map(dataset).collect(),
             ..Manifest::default()
         };
         Self { manifest, chunks: Vec::new() }
@@ -72,18 +76,31 @@ impl SyntheticRun {
         places: Range<u32>,
         mut outcome: impl FnMut(u32, u32) -> Attempt,
     ) {
+        let order =
+            folder::sample(self.manifest.groups[group].puzzles as usize, None, self.manifest.settings.seed);
         for repeat in 1..=self.manifest.settings.repeats {
             for offset in places.clone().step_by(CHUNK) {
                 let places = (offset..places.end).take(CHUNK);
-                let mut attempts: Vec<_> =
-                    places.map(|place| Attempt { puzzle: place + 1, ..outcome(place, repeat) }).collect();
+                let mut attempts: Vec<_> = places
+                    .map(|place| Attempt { puzzle: order[place as usize] + 1, ..outcome(place, repeat) })
+                    .collect();
                 let time_ns = attempts.iter().map(|attempt| attempt.time_ns).sum();
                 if self.manifest.solvers[solver].batched {
                     attempts.iter_mut().for_each(|attempt| attempt.time_ns = None);
                 }
                 let (serial, puzzles) = (self.chunks.len() as u64, attempts.len() as u32);
-                let chunk =
-                    Chunk { serial, group, solver, repeat, offset, puzzles, time_ns, ..Chunk::default() };
+                let successes = attempts.iter().filter(|attempt| attempt.status.is_success()).count() as u32;
+                let chunk = Chunk {
+                    serial,
+                    group,
+                    solver,
+                    repeat,
+                    offset,
+                    puzzles,
+                    successes,
+                    time_ns,
+                    ..Chunk::default()
+                };
                 self.chunks.push((chunk, attempts));
             }
         }
@@ -95,9 +112,16 @@ impl SyntheticRun {
         tally
     }
 
-    /// As if it had just been run into this folder.
-    pub(crate) fn in_folder(&self, path: &Path) -> Run {
-        Run::new(RunFolder::at(path), self.manifest.clone(), self.tally())
+    /// Writes its records into a folder.
+    pub(crate) fn store(&self, path: &Path) -> Run {
+        let (folder, encoder) = (RunFolder::at(path), Encoder::new(&self.manifest).unwrap());
+        folder.write_manifest(&self.manifest).unwrap();
+        let mut writer = RecordWriter::create(&folder, &self.manifest).unwrap();
+        self.chunks
+            .iter()
+            .for_each(|(chunk, attempts)| writer.append(&encoder.encode(chunk, attempts)).unwrap());
+        writer.flush().unwrap();
+        Run::new(folder, self.manifest.clone(), self.tally())
     }
 
     pub(crate) fn summary(&self) -> Summary {

@@ -3,7 +3,7 @@
 use super::synthetic::{SyntheticRun, TIMEOUT_NS, ended, solved, timed_out};
 use super::*;
 use crate::base::random::Rng;
-use crate::results::folder::{Attempt, Encoder, RecordWriter, RunFolder, Status, Tally};
+use crate::results::folder::{Attempt, Run, RunFolder, Status, Tally};
 
 fn alone(puzzles: u32, repeats: u32, outcome: impl FnMut(u32, u32) -> Attempt) -> SyntheticRun {
     let mut run = SyntheticRun::new(&["only"], &["set"], puzzles.into());
@@ -221,7 +221,7 @@ fn shards_add_up_to_the_whole_and_know_its_worst_puzzles() {
     assert!(merged == run.tally());
     assert!(merged.worst().all(|worst| boards.contains(&worst)));
     assert_eq!(
-        merged.worst[0].0.iter().map(|worst| worst.puzzle == 334).collect::<Vec<_>>(),
+        merged.worst[0].0.iter().map(|worst| worst.status == Status::Timeout).collect::<Vec<_>>(),
         [true, false, false]
     );
 }
@@ -229,11 +229,7 @@ fn shards_add_up_to_the_whole_and_know_its_worst_puzzles() {
 #[test]
 fn stored_rows_give_the_tally_that_the_runner_had() {
     let (run, scratch) = (varied_run(), tempfile::tempdir().unwrap());
-    let (folder, encoder) = (RunFolder::at(scratch.path()), Encoder::new(&run.manifest).unwrap());
-    let mut writer = RecordWriter::create(&folder, &run.manifest).unwrap();
-    run.chunks.iter().for_each(|(chunk, attempts)| writer.append(&encoder.encode(chunk, attempts)).unwrap());
-    writer.flush().unwrap();
-    assert!(Tally::load(&folder, &run.manifest).unwrap() == run.tally());
+    assert!(Run::open(run.store(scratch.path())).unwrap().tally == run.tally());
 }
 
 #[test]

@@ -1,30 +1,30 @@
 //! Gathering a run's attempts, however many, in bounded memory.
 
-mod cell;
 mod histogram;
+mod solver;
 mod worst;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Chunk, Manifest, RecordReader, RunFolder, RunSettings};
-use cell::Prefix;
-pub(crate) use cell::{CLUSTERS, Cell, Sample, Span, Totals};
+use crate::base::error::{Context, Error, Result};
+use solver::Prefix;
+pub(crate) use solver::{CLUSTERS, Sample, SampledChunk, SolverTally, Totals};
 pub(crate) use worst::Worst;
 use worst::WorstList;
 
-/// The most attempts to keep whole, at 40 bytes each: in one cell, and in all.
-const ROOM: (u64, u64) = (50_000, 720_000);
+/// The most attempts to keep whole, at 40 bytes each: for one solver on one group, and in all.
+const MOST_SAMPLES: (u64, u64) = (50_000, 720_000);
 /// The same under `--no-rows`, where they go to disk and the user asked for a small folder.
-const ROOM_WITHOUT_ROWS: (u64, u64) = (10_000, 100_000);
+const MOST_SAMPLES_WITHOUT_ROWS: (u64, u64) = (10_000, 100_000);
 /// A chunk whose thread had the CPU for less than this share of the time was disturbed.
 const UNDISTURBED: f64 = 0.9;
 
-/// All that a report needs to know of a run's attempts.
+/// All that a report needs to know of a run's attempts. Under `--no-rows` it is saved as `tally.json`.
 ///
 /// Counts and sums are exact. Attempts are kept whole for a prefix of each group's seeded order,
 /// which is a random sample and the same for every solver; in a run of ordinary size it is all.
@@ -33,7 +33,7 @@ pub(crate) struct Tally {
     last_serial: Option<u64>,
     pub(crate) timeout_ns: Option<u64>,
     /// By group, then by solver.
-    pub(crate) cells: Vec<Vec<Cell>>,
+    pub(crate) cells: Vec<Vec<SolverTally>>,
     /// By solver.
     pub(crate) worst: Vec<WorstList>,
     pub(crate) load: Load,
@@ -67,10 +67,10 @@ impl Load {
 
 impl Tally {
     pub(crate) fn new(manifest: &Manifest) -> Self {
-        let room = room_per_cell(manifest);
+        let capacity = samples_per_cell(manifest);
         let cells_of = |puzzles: u64| {
-            let prefix = prefix(puzzles, &manifest.settings, room);
-            manifest.solvers.iter().map(|solver| Cell::new(solver.batched, prefix)).collect()
+            let prefix = prefix(puzzles, &manifest.settings, capacity);
+            manifest.solvers.iter().map(|solver| SolverTally::new(solver.batched, prefix)).collect()
         };
         Self {
             last_serial: None,
@@ -98,20 +98,21 @@ impl Tally {
         let path = folder.file(RunFolder::TALLY);
         let text = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound && !finished => return Ok(self),
-            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+            read => read.cannot("read", &path)?,
         };
+        let damaged = |cause: &str| Error::damaged(&path, None, cause);
         let saved: Self =
-            serde_json::from_slice(&text).with_context(|| format!("{} is damaged", path.display()))?;
+            serde_json::from_slice(&text).map_err(|error| damaged(&format!("it is damaged: {error}")))?;
         let fits = saved.worst.len() == self.worst.len()
             && saved.cells.iter().map(Vec::len).eq(self.cells.iter().map(Vec::len))
             && saved.worst().all(|(group, ..)| group < self.cells.len());
-        ensure!(fits, "{} belongs to another run: its groups or solvers are not run.json's", path.display());
-        ensure!(
-            saved.cells.iter().flatten().all(Cell::adds_up),
-            "{} is damaged: its counts disagree",
-            path.display()
-        );
-        Ok(saved)
+        if !fits {
+            Err(damaged("it belongs to another run: its groups or solvers are not run.json's"))
+        } else if !saved.cells.iter().flatten().all(SolverTally::adds_up) {
+            Err(damaged("it is damaged: its counts disagree"))
+        } else {
+            Ok(saved)
+        }
     }
 
     /// Adds a chunk with its attempts, which are in the seeded order.
@@ -149,9 +150,9 @@ impl Tally {
     }
 }
 
-/// The attempts that a cell may keep whole. What small groups leave unused goes to the large ones.
-fn room_per_cell(manifest: &Manifest) -> u64 {
-    let (most, in_all) = if manifest.settings.rows { ROOM } else { ROOM_WITHOUT_ROWS };
+/// The attempts to keep whole for each solver and group. What small groups leave unused goes to the large ones.
+fn samples_per_cell(manifest: &Manifest) -> u64 {
+    let (most, in_all) = if manifest.settings.rows { MOST_SAMPLES } else { MOST_SAMPLES_WITHOUT_ROWS };
     let repeats = u64::from(manifest.settings.repeats);
     let mut sizes: Vec<u64> =
         manifest.groups.iter().map(|group| group.puzzles.saturating_mul(repeats)).collect();
@@ -167,8 +168,8 @@ fn room_per_cell(manifest: &Manifest) -> u64 {
     most
 }
 
-/// Where not all fits, more puzzles say more than more rounds of a few.
-fn prefix(puzzles: u64, settings: &RunSettings, room: u64) -> Prefix {
-    let puzzles = puzzles.clamp(1, room);
-    Prefix { puzzles: puzzles as u32, rounds: (room / puzzles).min(settings.repeats.into()) as u16 }
+/// If not all attempts fit, later rounds are dropped before any puzzle is.
+fn prefix(puzzles: u64, settings: &RunSettings, capacity: u64) -> Prefix {
+    let puzzles = puzzles.clamp(1, capacity);
+    Prefix { puzzles: puzzles as u32, rounds: (capacity / puzzles).min(settings.repeats.into()) as u16 }
 }

@@ -26,14 +26,14 @@ impl Worst {
     }
 }
 
-/// Failures by gravity, then successes by nodes: the longest times are mostly the system's pauses.
+/// Failures, the most serious first, then successes by nodes: the longest times are mostly the system's pauses.
 #[inline]
 fn cost(status: Status, nodes: Option<u64>, time_ns: Option<u64>) -> (u8, u64) {
     match status {
         Status::Wrong => (4, 0),
         Status::Crashed => (3, 0),
         Status::Timeout | Status::NodeLimit => (2, 0),
-        Status::Stuck => (1, 0),
+        Status::Stuck | Status::Unconfirmed => (1, 0),
         _ => (0, nodes.or(time_ns).unwrap_or(0)),
     }
 }
@@ -44,9 +44,9 @@ pub(crate) struct WorstList(pub(crate) Vec<Worst>);
 
 impl WorstList {
     pub(super) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt]) {
-        let mut bar = self.bar();
+        let mut threshold = self.threshold();
         for &Attempt { puzzle, status, time_ns, nodes, .. } in attempts {
-            if cost(status, nodes, time_ns) >= bar && status != Status::Unsupported {
+            if cost(status, nodes, time_ns) >= threshold && status != Status::Unsupported {
                 self.offer(Worst {
                     group: chunk.group,
                     puzzle,
@@ -55,13 +55,13 @@ impl WorstList {
                     time_ns,
                     nodes,
                 });
-                bar = self.bar();
+                threshold = self.threshold();
             }
         }
     }
 
-    /// The least cost that may earn a place.
-    fn bar(&self) -> (u8, u64) {
+    /// The least cost that can enter the list.
+    fn threshold(&self) -> (u8, u64) {
         self.0.get(KEPT - 1).map_or((0, 0), |last| cost(last.status, last.nodes, last.time_ns))
     }
 

@@ -1,7 +1,7 @@
-//! What is remembered of one solver's attempts on one group, in bounded space.
+//! The counts and sums of one solver's attempts on one group, in bounded space.
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::histogram::Histogram;
 use crate::base::choice::Choice;
@@ -106,7 +106,7 @@ impl From<Sample> for SampleRow {
 
 /// A batch solver's chunk of sampled attempts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Span {
+pub(crate) struct SampledChunk {
     pub(crate) repeat: u16,
     pub(crate) place: u32,
     pub(crate) puzzles: u32,
@@ -122,12 +122,12 @@ pub(crate) struct Prefix {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cell {
+pub(crate) struct SolverTally {
     /// Timed by the chunk only.
     pub(crate) batched: bool,
     prefix: Prefix,
     /// Attempts, in the order of `Status::ALL`.
-    #[serde(deserialize_with = "padded")]
+    #[serde(deserialize_with = "padded", serialize_with = "trimmed")]
     pub(crate) statuses: [u64; Status::ALL.len()],
     pub(crate) clusters: Vec<Totals>,
     pub(crate) rounds: Vec<Totals>,
@@ -142,16 +142,16 @@ pub(crate) struct Cell {
     /// The shortest time after which the node limit ended an attempt.
     pub(crate) earliest_node_limit_ns: Option<u64>,
     pub(crate) samples: Vec<Sample>,
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: Vec<SampledChunk>,
 }
 
-impl Cell {
+impl SolverTally {
     pub(crate) fn new(batched: bool, prefix: Prefix) -> Self {
         Self { batched, prefix, ..Self::default() }
     }
 
     pub(crate) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt], timeout_ns: Option<u64>) {
-        attempts.iter().for_each(|attempt| self.count(attempt));
+        attempts.iter().for_each(|attempt| self.add_counters(attempt));
         let totals = if self.batched {
             self.time_chunk(chunk, attempts, timeout_ns)
         } else {
@@ -167,7 +167,7 @@ impl Cell {
     }
 
     #[inline]
-    fn count(&mut self, attempt: &Attempt) {
+    fn add_counters(&mut self, attempt: &Attempt) {
         self.statuses[attempt.status as usize] += 1;
         self.nodes.add(attempt.nodes);
         self.guesses.add(attempt.guesses);
@@ -237,7 +237,7 @@ impl Cell {
         if self.batched {
             let time_ns =
                 chunk.time_ns.filter(|_| attempts.iter().all(|attempt| attempt.status.is_success()));
-            self.spans.push(Span { repeat, place: chunk.offset, puzzles: chunk.puzzles, time_ns });
+            self.spans.push(SampledChunk { repeat, place: chunk.offset, puzzles: chunk.puzzles, time_ns });
         }
     }
 
@@ -258,6 +258,10 @@ impl Cell {
         self.samples.sort_by_key(|sample| (sample.repeat, sample.place));
         self.spans.extend(other.spans);
         self.spans.sort_by_key(|span| (span.repeat, span.place));
+    }
+
+    pub(crate) fn count(&self, status: Status) -> u64 {
+        self.statuses[status as usize]
     }
 
     pub(crate) fn totals(&self) -> Totals {
@@ -293,6 +297,11 @@ fn padded<'de, D: Deserializer<'de>>(stored: D) -> Result<[u64; Status::ALL.len(
     let mut counts = Vec::deserialize(stored)?;
     counts.resize(counts.len().max(Status::ALL.len()), 0);
     counts.try_into().map_err(|_| D::Error::custom("it counts statuses that this dokubench does not know"))
+}
+
+/// Leaves out a last count of 0, so that an older release can open the run.
+fn trimmed<S: Serializer>(counts: &[u64], stored: S) -> Result<S::Ok, S::Error> {
+    counts.strip_suffix(&[0]).unwrap_or(counts).serialize(stored)
 }
 
 /// Lists grow on demand, as a run may have thousands of cells with a puzzle or two each.

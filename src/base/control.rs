@@ -65,6 +65,10 @@ impl Control {
         self.cancelled.load(Ordering::Relaxed)
     }
 
+    pub(super) fn with_own_cancellation(&self) -> Self {
+        Self { cancelled: Arc::new(self.is_cancelled().into()), ..self.clone() }
+    }
+
     pub(crate) fn check_cancelled(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -99,7 +103,7 @@ impl Control {
     }
 
     /// Ends the deferral early, for when tidying up does not finish.
-    pub(crate) fn allow_exit(&self) {
+    pub(super) fn allow_exit(&self) {
         self.may_exit.store(true, Ordering::SeqCst);
     }
 }

@@ -10,3 +10,4 @@ pub(crate) mod overwrite;
 pub(crate) mod random;
 pub(crate) mod table;
 pub(crate) mod text;
+pub(crate) mod workers;

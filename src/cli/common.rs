@@ -1,10 +1,8 @@
-//! What several verbs share: messages, progress bars, thread pools and limits.
+//! What several verbs share: messages, progress bars, and the parsing of choices.
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 
-use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -26,28 +24,32 @@ pub(super) fn progress_bar(total: Option<u64>) -> ProgressBar {
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// A control that the signals cancel, with its notes on standard error. Its progress is shown as a
-/// bar for as long as the second part lives.
+/// A control that the signals cancel, with its notes on standard error, above `bar` while that lives.
+pub(super) fn noting_above(bar: &ProgressBar, threads: Option<u16>) -> Control {
+    let bar = bar.downgrade();
+    let control = super::interrupt::control().on_note(move |message| match bar.upgrade() {
+        Some(bar) => bar.suspend(|| note(message)),
+        None => note(message),
+    });
+    threads.into_iter().fold(control, |control, threads| control.threads(threads.into()))
+}
+
+/// The same, with its progress shown as a bar for as long as the second part lives.
 pub(super) fn watched(threads: Option<u16>) -> (Control, ProgressBar) {
     const STEPS: u64 = 1000;
     let bar = progress_bar(Some(STEPS));
-    let (for_notes, for_progress) = (bar.downgrade(), bar.downgrade());
-    let control = super::interrupt::control()
-        .on_note(move |message| match for_notes.upgrade() {
-            Some(bar) => bar.suspend(|| note(message)),
-            None => note(message),
-        })
-        .on_progress(move |activity, share| {
-            if let Some(bar) = for_progress.upgrade() {
-                bar.set_message(activity.to_owned());
-                bar.set_position((share * STEPS as f64) as u64);
-            }
-        });
-    (threads.into_iter().fold(control, |control, threads| control.threads(threads.into())), bar)
+    let for_progress = bar.downgrade();
+    let control = noting_above(&bar, threads).on_progress(move |activity, share| {
+        if let Some(bar) = for_progress.upgrade() {
+            bar.set_message(activity.to_owned());
+            bar.set_position((share * STEPS as f64) as u64);
+        }
+    });
+    (control, bar)
 }
 
 /// Parses a flag that takes one of a few words, and lists them in its help.
-pub(crate) fn choice<T: Choice>() -> impl TypedValueParser<Value = T> {
+pub(super) fn choice<T: Choice>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::ALL.iter().copied().map(possible_value)).try_map(|word| T::parse(&word))
 }
 
@@ -61,18 +63,4 @@ pub(super) struct Threads {
     /// Worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(super) threads: Option<u16>,
-}
-
-impl Threads {
-    pub(super) fn count(self) -> usize {
-        self.threads
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
-    }
-
-    pub(super) fn pool(self) -> Result<rayon::ThreadPool> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.count())
-            .build()
-            .context("cannot start the worker threads")
-    }
 }

@@ -33,7 +33,7 @@ pub(super) struct ExperimentFlags {
     /// Nodes for one attempt: the same on every machine [default: none]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     node_limit: Option<Limit<u64>>,
-    /// Time for one solver on one dataset, summed over threads, or `none` [default: 10s]
+    /// Time for one solver on one dataset, checks included and summed over threads, or `none` [default: 10s]
     #[arg(long, value_name = "D", help_heading = "Limits")]
     budget: Option<Limit<Duration>>,
     /// Take a seeded sample of N puzzles from each dataset [default: none]
@@ -60,7 +60,7 @@ pub(super) struct ExperimentFlags {
     /// The run folder [default: a new one under reports/]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Replace the run in that folder
+    /// Replace the run in that folder, and any other file in the way but an input
     #[arg(long, help_heading = "Output", conflicts_with = "resume")]
     force: bool,
     /// Finish the run in that folder; its settings need not be given again
@@ -100,7 +100,15 @@ impl From<ExperimentFlags> for Experiment {
             no_rows: flags.no_rows,
             curves: flags.curves,
             reading: flags.reading.options(),
+            command: command_line(),
             ..Self::default()
         }
     }
+}
+
+/// The arguments, without the folder that the program happens to lie in.
+fn command_line() -> Vec<String> {
+    let mut arguments = std::env::args_os();
+    let program = arguments.next().and_then(|path| Some(PathBuf::from(path).file_stem()?.to_owned()));
+    program.into_iter().chain(arguments).map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

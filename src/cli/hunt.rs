@@ -1,31 +1,19 @@
 //! `dokubench hunt`.
 
-use std::cmp::Reverse;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
-use anyhow::{Context, Result, ensure};
+use std::time::Duration;
 
 use super::Exit;
-use super::common::{self, Threads, note};
+use super::common::{self, Threads, choice, note};
 use super::reading::ReadFlags;
-use crate::base::choice::Choice;
+use crate::base::error::Result;
 use crate::base::limit::Limit;
-use crate::base::random::{Rng, derive_seed};
-use crate::base::text::{counted, thousands};
-use crate::cli::interrupt::{self, Deferral};
+use crate::base::overwrite::{Overwrite, check_writable, replace};
 use crate::formats::Source;
-use crate::puzzle::Grade;
-use crate::puzzle::{Batch, Seen, Shape};
-use crate::results::folder::Mode;
-use crate::solver::{Goal, Limits, Registry};
-use crate::tools::hunt::{Broken, Find, Hunt, Quarry};
-
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
-/// Larger inputs are sampled.
-const MOST_STARTERS: usize = 100_000;
+use crate::harness::Mode;
+use crate::solver::Registry;
+use crate::tools::{Find, HuntOptions, hunt};
 
 /// Search for the puzzles that cost a solver the most nodes
 #[derive(clap::Args)]
@@ -50,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: u32,
     /// Whether the solver finds one solution, or also proves that there is no second
-    #[arg(long, default_value = "first")]
+    #[arg(long, default_value = "first", value_parser = choice::<Mode>())]
     mode: Mode,
     /// Stop each attempt at so many nodes, or `none`
     #[arg(long, value_name = "N", default_value = "none")]
@@ -61,6 +49,9 @@ pub(super) struct Args {
     /// Write the puzzles to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -70,118 +61,44 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> Result<Exit> {
         let contestant = registry.select(&self.solver)?;
-        let goal = if self.mode == Mode::Unique { Goal::UNIQUE } else { Goal::FIRST };
-        let takes_goal = contestant.supports(Batch::new(Shape::CLASSIC, &[]), goal);
-        ensure!(takes_goal, "solver `{}` cannot prove that a solution is unique", self.solver);
-        let starters = self.read_starters()?;
-        // An unwritable file is reported now, but an old one is not emptied until there are results.
-        self.open_output(File::options().append(true))?;
-        let _finds_are_written_first = Deferral::new();
-        let limits = Limits { cancel: Some(interrupt::flag()), ..Limits::new(None, self.node_limit.0) };
-        let quarry = Quarry { contestant, goal, limits, deadline: None, seed: self.seed };
-        let mut finds = Vec::new();
-        let ending = self.threads.pool()?.install(|| self.search(&quarry, &starters, &mut finds));
-        self.write(finds)?;
-        match ending {
-            Err(error) if error.is::<Broken>() => {
-                note(error);
-                Ok(Exit::Negative)
-            }
-            Err(error) => Err(error),
-            Ok(()) => Ok(if interrupt::received() { Exit::Interrupted } else { Exit::Done }),
+        let options = HuntOptions {
+            starters: self.inputs.iter().map(|input| Source::resolve(input)).collect::<Result<_, _>>()?,
+            reading: self.reading.options(),
+            time: self.time.map(|time| time.0),
+            rounds: self.rounds,
+            climbs: self.climbs,
+            count: self.count,
+            goal: self.mode.goal(),
+            node_limit: self.node_limit.0,
+            seed: self.seed,
+        };
+        if let Some(out) = &self.out {
+            let inputs = options.starters.iter().flat_map(Source::files).chain(contestant.files()).collect();
+            // A list of puzzles does not show who wrote it.
+            Overwrite { force: self.force, inputs }.check(out, || false)?;
+            check_writable(out)?;
         }
+        let (control, progress) = common::watched(self.threads.threads);
+        let found = hunt(&contestant, &options, &control)?;
+        drop(progress);
+        self.write(&found.finds)?;
+        if let Some(fault) = found.fault {
+            note(fault);
+            return Ok(Exit::Negative);
+        }
+        control.check_cancelled().map(|()| Exit::Done)
     }
 
-    /// The puzzles of the inputs, or a seeded reservoir sample of them.
-    fn read_starters(&self) -> Result<Vec<[u8; 81]>> {
-        let builtin = Grade::ALL.iter().copied().map(Source::Builtin).collect::<Vec<_>>();
-        let sources = if self.inputs.is_empty() { builtin } else { Source::resolve_all(&self.inputs)? };
-        let mut starters = Vec::new();
-        let (mut read, mut rng) = (0, Rng::new(self.seed));
-        for source in sources {
-            let mut reader = source.open(&self.reading.options())?;
-            for block in &mut reader {
-                let block = block?;
-                let plain = block.puzzles().shape() == Shape::CLASSIC && !block.puzzles().has_marks();
-                ensure!(plain, "{}: a hunt takes only 9x9 puzzles without pencil marks", block.location(0));
-                for &cells in block.puzzles().cells().as_chunks().0 {
-                    read += 1;
-                    if read <= MOST_STARTERS {
-                        starters.push(cells);
-                    } else if let Some(starter) = starters.get_mut(rng.below(read)) {
-                        *starter = cells;
-                    }
-                }
-            }
-            if !self.inputs.is_empty() {
-                note(reader.summary());
-            }
+    fn write(&self, finds: &[Find]) -> Result<()> {
+        let Some(last) = finds.len().checked_sub(1) else { return Ok(()) };
+        let lines: String = finds.iter().map(|find| format!("{}\n", find.puzzle())).collect();
+        match &self.out {
+            Some(path) => replace(path, |out| out.write_all(lines.as_bytes()))?,
+            None => io::stdout().write_all(lines.as_bytes())?,
         }
-        Ok(starters)
-    }
-
-    /// Adds each climb's share of the worst puzzles to `finds`, even if the climb then fails.
-    fn search(&self, quarry: &Quarry, starters: &[[u8; 81]], finds: &mut Vec<Find>) -> Result<()> {
-        let time = self.time.map_or(self.rounds.is_none().then_some(DEFAULT_TIME), |time| time.0);
-        let share = self.count.div_ceil(self.climbs) as usize;
-        let (start, progress) = (Instant::now(), common::progress_bar(None));
-        let (mut rounds, mut attempts) = (0, 0);
-        for climb in (0..self.climbs).take_while(|_| !interrupt::received()) {
-            let deadline = time.and_then(|time| start.checked_add(time / self.climbs * (climb + 1)));
-            let quarry = Quarry { deadline, seed: derive_seed(self.seed, climb.into()), ..quarry.clone() };
-            let mut hunt = Hunt::new(quarry, starters.to_vec(), share)?;
-            let mut ending = Ok(());
-            while ending.is_ok() && !hunt.must_stop() && self.rounds != Some(hunt.rounds) {
-                ending = hunt.round();
-                progress.set_position(attempts + hunt.attempts);
-                progress.set_message(
-                    hunt.worst().next().map(|find| format!("worst: {}", cost(find))).unwrap_or_default(),
-                );
-            }
-            finds.extend(hunt.worst().take(share));
-            ending?;
-            (rounds, attempts) = (rounds + hunt.rounds, attempts + hunt.attempts);
-        }
-        progress.finish_and_clear();
-        note(format_args!(
-            "{}: {} in {}",
-            self.solver,
-            counted(attempts, "attempt"),
-            counted(rounds, "round")
-        ));
-        ensure!(
-            !finds.is_empty() || interrupt::received(),
-            "the time ran out before any puzzle was attempted"
-        );
-        Ok(())
-    }
-
-    fn write(&self, mut finds: Vec<Find>) -> Result<()> {
-        if finds.is_empty() {
-            return Ok(());
-        }
-        finds.sort_by_key(|find| Reverse(find.nodes));
-        let mut seen = Seen::default();
-        finds.retain(|find| seen.insert(find.puzzle()));
-        finds.truncate(self.count as usize);
-        let mut out = BufWriter::new(self.open_output(File::options().write(true).truncate(true))?);
-        finds.iter().try_for_each(|find| writeln!(out, "{}", find.puzzle()))?;
-        out.flush()?;
-        let last = finds.len() - 1;
         for (rank, find) in finds.iter().enumerate().filter(|&(rank, _)| rank < 10 || rank == last) {
-            note(format_args!("puzzle {}: {}, {} clues", rank + 1, cost(find), find.puzzle().clues()));
+            note(format_args!("puzzle {}: {}, {} clues", rank + 1, find.cost(), find.puzzle().clues()));
         }
         Ok(())
     }
-
-    fn open_output(&self, options: &mut std::fs::OpenOptions) -> Result<Box<dyn Write>> {
-        let Some(path) = &self.out else { return Ok(Box::new(io::stdout())) };
-        let file =
-            options.create(true).open(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Box::new(file))
-    }
-}
-
-fn cost(find: &Find) -> String {
-    format!("{} nodes{}", thousands(find.nodes), if find.finished { "" } else { " and still unsolved" })
 }

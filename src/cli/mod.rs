@@ -2,7 +2,7 @@
 
 mod check;
 mod cluster;
-pub(crate) mod common;
+mod common;
 mod compare;
 mod completions;
 mod convert;
@@ -12,7 +12,7 @@ mod files;
 mod generate;
 mod grade;
 mod hunt;
-pub(crate) mod interrupt;
+mod interrupt;
 mod programs;
 mod reading;
 mod report;

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Exit, common, interrupt};
+use super::{Exit, common};
 use crate::base::error::{Result, bail};
-use crate::results::folder::RunFolder;
 use crate::results::{Run, Summary, merge, report};
 
 /// Rebuild the summary, charts and page of a stored run, or merge shards
@@ -19,21 +18,20 @@ pub(super) struct Args {
     /// Merge the shards into this folder, or copy a single run there, and report on that
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace a run that --out already holds
-    #[arg(long, requires = "out")]
+    /// Replace a run that --out already holds, and files in the way that dokubench did not write
+    #[arg(long)]
     force: bool,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let parts: Vec<RunFolder> = self.folders.iter().map(RunFolder::at).collect();
-        let folder = match (self.out.map(RunFolder::at), &parts[..]) {
-            (Some(out), _) => merge::merge(&parts, &out, self.force, common::note).map(|_| out)?,
-            (None, [only]) => only.clone(),
+        let (control, _progress) = common::watched(None);
+        let run = match (self.out, &self.folders[..]) {
+            (Some(out), parts) => merge(parts, out, self.force, &control)?,
+            (None, [only]) => Run::open(only)?.force(self.force),
             (None, _) => bail!(Invalid, "several folders are merged into a new one: name it with --out DIR"),
         };
-        let run = Run::open(folder.path())?;
-        print(&run, &run.report(&interrupt::control())?)?;
+        print(&run, &run.report(&control)?)?;
         Ok(Exit::Done)
     }
 }

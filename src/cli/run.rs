@@ -3,16 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use indicatif::ProgressBar;
-
+use super::cluster::ClusterFlags;
 use super::experiment::ExperimentFlags;
+use super::programs::ProgramFlags;
 use super::{Exit, common};
-use crate::cli::interrupt::{self, Deferral};
-use crate::harness::external;
+use crate::base::error::Result;
+use crate::harness::Experiment;
 use crate::harness::slurm::{self, Array};
-use crate::harness::{self, Destination, Experiment, Listener, Plan};
-use crate::results::Run;
 use crate::solver::Registry;
 
 /// Race solvers on datasets, and leave a folder of results and charts
@@ -30,9 +27,9 @@ pub(super) struct Args {
     #[command(flatten)]
     experiment: ExperimentFlags,
     #[command(flatten)]
-    programs: super::programs::ProgramFlags,
+    programs: ProgramFlags,
     #[command(flatten)]
-    cluster: super::cluster::ClusterFlags,
+    cluster: ClusterFlags,
 }
 
 impl Args {
@@ -45,20 +42,13 @@ impl Args {
         if let Some(array) = self.cluster.slurm {
             return send_to_slurm(experiment, array, &self.cluster, registry);
         }
-        let experiment = experiment.with_resumed_settings()?;
         let again = if experiment.external.is_empty() { "" } else { " (with each --external again)" };
-        let destination = Destination::claim(experiment.out.as_deref(), experiment.force, experiment.resume)?;
-        let terminal = Terminal(common::progress_bar(Some(STEPS)));
-        let Some(plan) = terminal.plan(experiment, registry)? else { return Ok(Exit::Interrupted) };
-        let deferral = Deferral::new();
-        let (manifest, tally) = harness::execute(plan, &destination, &terminal)?;
-        drop((deferral, terminal));
-
-        let run = Run::new(destination.folder.clone(), manifest, tally);
-        drop(destination);
+        let (control, progress) = common::watched(None);
+        let run = experiment.run(registry, &control)?;
+        drop(progress);
         if !run.is_finished() {
             // Charts would keep the user waiting.
-            let summary = run.report_tables(&interrupt::control())?;
+            let summary = run.report_tables(&control)?;
             let _ = write!(io::stdout(), "{summary}");
             let shown = run.folder.as_argument();
             common::note(format_args!("interrupted: this run is partial"));
@@ -66,25 +56,24 @@ impl Args {
             common::note(format_args!("  chart it as it is: dokubench report {shown}"));
             return Ok(Exit::Interrupted);
         }
-        let summary = run.report(&interrupt::control())?;
-        Ok(Exit::verdict(!summary.has_faults(), super::report::print(&run, &summary))?)
+        let summary = run.report(&control)?;
+        Exit::verdict(!summary.has_faults(), super::report::print(&run, &summary))
     }
 }
 
 fn send_to_slurm(
     experiment: Experiment,
     array: Array,
-    flags: &super::cluster::ClusterFlags,
+    flags: &ClusterFlags,
     registry: &Registry,
 ) -> Result<Exit> {
     let (experiment, options) = (slurm::settle(experiment, array)?, slurm::sbatch_options(&flags.sbatch)?);
-    let destination = Destination::claim(experiment.out.as_deref(), experiment.force, experiment.resume)?;
+    let destination = experiment.destination()?;
     let script = slurm::script(&experiment, destination.folder.path(), array, &options)?;
     // A mistake is better found here than by every task. Rating the puzzles is left to them.
-    let rehearsal = Experiment { group_by: None, ..experiment };
-    if Terminal(common::progress_bar(Some(STEPS))).plan(rehearsal, registry)?.is_none() {
-        return Ok(Exit::Interrupted);
-    }
+    let (control, progress) = common::watched(None);
+    experiment.rehearse(registry, &control)?;
+    drop(progress);
     if flags.print_script {
         write!(io::stdout(), "{script}")?;
         return Ok(Exit::Done);
@@ -94,29 +83,4 @@ fn send_to_slurm(
     let is_faultless = slurm::submit(&script)?;
     common::note(format_args!("the report goes to {folder}, with the logs under {}", slurm::LOGS));
     Ok(if is_faultless { Exit::Done } else { Exit::Negative })
-}
-
-const STEPS: u64 = 1000;
-
-struct Terminal(ProgressBar);
-
-impl Terminal {
-    /// Probes the experiment's programs and loads its datasets. `None` if interrupted.
-    fn plan(&self, experiment: Experiment, registry: &Registry) -> Result<Option<Plan>> {
-        let deferral = Deferral::new();
-        let registry = external::enlist(registry, &experiment.external, &common::watched(None).0)?;
-        drop(deferral);
-        (!interrupt::received()).then(|| Plan::new(experiment, &registry, self)).transpose()
-    }
-}
-
-impl Listener for Terminal {
-    fn note(&self, message: &str) {
-        self.0.suspend(|| common::note(message));
-    }
-
-    fn progress(&self, activity: &str, share: f64) {
-        self.0.set_message(activity.to_owned());
-        self.0.set_position((share * STEPS as f64) as u64);
-    }
 }

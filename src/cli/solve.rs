@@ -3,17 +3,16 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-
 use super::Exit;
 use super::common::{self, Threads};
 use super::reading::ReadFlags;
+use crate::base::choice::Choice;
+use crate::base::error::{Result, ensure};
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::Source;
-use crate::puzzle::Shape;
-use crate::solver::{Goal, Limits, Registry};
-use crate::tools::solve::{Question, Style, solve_all};
+use crate::formats::{Source, pretty};
+use crate::solver::{Goal, Registry};
+use crate::tools::{Answer, SolveOptions, solve_all};
 
 /// Quick jobs show no progress, which could mix with their output on its way to the same terminal.
 const QUIET_TIME: Duration = Duration::from_secs(1);
@@ -22,7 +21,7 @@ const QUIET_TIME: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 #[command(after_help = "\
 Prints a line for each puzzle, in input order: its checked solution, or one of no_solution, stuck, \
-timeout, unsupported, wrong and crashed. The exit status is 1 if any puzzle got such a word.
+timeout, unsupported, unconfirmed, wrong and crashed. The exit status is 1 if any puzzle got such a word.
 
 Examples:
   dokubench solve puzzles.txt > solutions.txt
@@ -55,40 +54,58 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> Result<Exit> {
-        let question = self.question(registry)?;
-        let sources = Source::resolve_all(&self.inputs)?;
+        ensure!(self.count != Some(Limit(Some(0))), Invalid, "--count must be at least 1, or `none`");
+        let options = SolveOptions {
+            solver: self.solver.as_deref().map(|spec| registry.select(spec)).transpose()?,
+            goal: self.count.map_or(Goal::FIRST, |limit| Goal::count(limit.0.unwrap_or(u64::MAX))),
+            timeout: self.timeout.0,
+            seed: self.seed,
+            reading: self.reading.options(),
+        };
         let progress = common::progress_bar(None);
-        let (shows_progress, mut puzzles) = (!io::stdout().is_terminal(), 0);
-        let emit = |text: &[u8], answered: usize| {
-            puzzles += answered as u64;
+        let control = common::noting_above(&progress, self.threads.threads);
+        let (shows_progress, mut text) = (!io::stdout().is_terminal(), Vec::new());
+        let (mut puzzles, mut unanswered) = (0, 0);
+        solve_all(Source::resolve_all(&self.inputs)?, &options, &control, |answers| {
+            text.clear();
+            for answer in answers.iter() {
+                if self.pretty && puzzles > 0 {
+                    text.push(b'\n');
+                }
+                unanswered += u64::from(!self.write(answer, &mut text));
+                text.push(b'\n');
+                puzzles += 1;
+            }
             if shows_progress && progress.elapsed() > QUIET_TIME {
                 progress.set_position(puzzles);
             }
-            io::stdout().write_all(text)
-        };
-        let ending = solve_all(sources, &self.reading.options(), &question, &self.threads.pool()?, emit);
-        progress.finish_and_clear();
-        ending.notes.iter().for_each(common::note);
-        ending.result?;
-        if ending.unanswered == 0 {
+            Ok(io::stdout().write_all(&text)?)
+        })?;
+        drop(progress);
+        if unanswered == 0 {
             return Ok(Exit::Done);
         }
-        common::note(format_args!("{} left unsolved", counted(ending.unanswered, "puzzle")));
+        common::note(format_args!("{} left unsolved", counted(unanswered, "puzzle")));
         Ok(Exit::Negative)
     }
 
-    fn question<'a>(&self, registry: &'a Registry) -> Result<Question<'a>> {
-        ensure!(self.count != Some(Limit(Some(0))), "--count must be at least 1, or `none`");
-        let solver = self.solver.as_deref().map(|spec| registry.select(spec)).transpose()?;
-        if let Some(solver) = &solver {
-            // A solver that cannot be built is reported before any input is awaited.
-            solver.build(Shape::CLASSIC)?;
+    /// False if all that there is to write is a status.
+    #[inline]
+    fn write(&self, answer: Answer<'_>, text: &mut Vec<u8>) -> bool {
+        match (self.count.and(answer.count), answer.solution) {
+            (Some(count), _) => text.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+            (_, Some(solution)) if self.pretty => {
+                text.extend_from_slice(pretty(solution).trim_end().as_bytes())
+            }
+            (_, Some(solution)) => match <&[u8; 81]>::try_from(solution.cells()) {
+                Ok(digits) => text.extend_from_slice(&digits.map(|digit| b'0' + digit)),
+                Err(_) => solution.write_canonical(text),
+            },
+            (None, None) => {
+                text.extend_from_slice(answer.status.name().as_bytes());
+                return false;
+            }
         }
-        let (goal, style) = match self.count {
-            Some(Limit(limit)) => (Goal::count(limit.unwrap_or(u64::MAX)), Style::Count),
-            None => (Goal::FIRST, if self.pretty { Style::Board } else { Style::Line }),
-        };
-        let limits = Limits::new(self.timeout.0, None);
-        Ok(Question { registry, solver, goal, style, limits, seed: self.seed })
+        true
     }
 }

@@ -1,13 +1,13 @@
 //! A dataset loaded for a run, with its labels, ratings and checksum.
 
 use std::hash::Hasher;
-use std::path::Path;
+use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
 use twox_hash::XxHash3_64;
 
-use super::Listener;
 use super::store::Store;
+use crate::base::control::Control;
+use crate::base::error::{Context, Result, ensure};
 use crate::formats::{ReadOptions, Source};
 use crate::puzzle::Batch;
 use crate::results::folder::DatasetInfo;
@@ -19,7 +19,7 @@ const MOST_LABELS: usize = 100;
 pub(super) enum Origin {
     /// From this `INPUT` argument.
     Input(String),
-    /// Nowhere, as with a pipe, so the run folder must keep a copy.
+    /// Nowhere, as with a pipe or an array, so the run folder must keep a copy.
     Fleeting,
     /// From the experiment's own `[[generate]]` table.
     Generated,
@@ -57,18 +57,19 @@ impl Corpus {
         input: &str,
         source: &Source,
         options: &ReadOptions,
-        listener: &dyn Listener,
+        control: &Control,
     ) -> Result<Self> {
         let mut corpus = Self::new(source.name(), input.to_owned(), origin_of(input, source)?);
         let mut reader = source.open(options)?;
-        listener.progress(&format!("reading {}", source.name()), 0.0);
+        control.progress(&format!("reading {}", source.name()), 0.0);
         for block in &mut reader {
             let block = block?;
+            control.check_cancelled()?;
             corpus.extend(block.puzzles(), |index| (block.label(index), block.rating(index)))?;
         }
-        listener.note(&reader.summary());
+        control.note(reader.summary());
         if corpus.label_names.len() > MOST_LABELS {
-            listener.note(&format!(
+            control.note(format!(
                 "{input}: over {MOST_LABELS} different labels, so they are not taken for grades"
             ));
             (corpus.labels, corpus.label_names) = Default::default();
@@ -93,7 +94,7 @@ impl Corpus {
     ) -> Result<()> {
         let start = self.store.len();
         let fits = start + puzzles.len() < u32::MAX as usize;
-        ensure!(fits, "{}: a run takes at most 4 billion puzzles", self.info.source);
+        ensure!(fits, Invalid, "{}: a run takes at most 4 billion puzzles", self.info.source);
         self.store.extend(puzzles);
         if puzzles.has_marks() {
             puzzles.iter().for_each(|puzzle| self.checksum.write(puzzle.to_string().as_bytes()));
@@ -153,9 +154,8 @@ impl Corpus {
     }
 
     /// Writes a CSV file that reads back as this dataset.
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let mut table = csv::Writer::from_path(path)?;
+    pub(super) fn save(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
         table.write_record(["puzzle", "grade", "rating"])?;
         for position in 0..self.store.len() as u32 {
             let label = self.label(position).map(|index| &self.label_names[index]);
@@ -166,7 +166,7 @@ impl Corpus {
                 rating,
             ))?;
         }
-        Ok(table.flush()?)
+        table.flush()
     }
 }
 
@@ -175,7 +175,7 @@ fn origin_of(input: &str, source: &Source) -> Result<Origin> {
         Source::Stdin | Source::Memory(_) => Origin::Fleeting,
         Source::File(path) if !path.is_file() => Origin::Fleeting,
         Source::File(path) | Source::Folder(path) => {
-            Origin::Input(std::path::absolute(path)?.to_string_lossy().into())
+            Origin::Input(std::path::absolute(path).cannot("locate", path)?.to_string_lossy().into())
         }
         Source::Builtin(_) | Source::Typed(_) => Origin::Input(input.to_owned()),
     })

@@ -4,27 +4,42 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use super::external::{Program, given_again};
 use super::generated::Generated;
 use crate::base::choice::Choice;
+use crate::base::control::Control;
+use crate::base::error::{Context, Error, Result, ensure};
 use crate::base::limit::Limit;
 use crate::base::text::suggestion;
-use crate::formats::ReadOptions;
-use crate::harness::external::Program;
+use crate::formats::{Dataset, ReadOptions, Source};
 use crate::puzzle::Grade;
 use crate::results::folder::{GroupBy, Mode, RunFolder, RunSettings, Shard};
 
+const DEFAULT_INPUTS: [&str; 3] = ["easy", "medium", "hard"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_millis(100);
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 const DEFAULT_SEED: u64 = 1;
 
-/// The choices that define a run. What is left unset takes its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The choices that define a run. What is left unset takes the default of `dokubench run`, whose flags
+/// have the names of these methods.
+///
+/// ```
+/// use dokubench::harness::Experiment;
+/// use dokubench::{Control, Registry};
+///
+/// let folder = tempfile::tempdir()?;
+/// let experiment = Experiment::default().input("hard").solvers(["dlx", "simd"]).limit(50).out(folder.path());
+/// let run = experiment.run(&Registry::builtin(), &Control::default())?;
+/// assert!(run.is_finished());
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Experiment {
+#[must_use]
+pub struct Experiment {
     pub(crate) title: Option<String>,
     #[serde(alias = "datasets")]
     pub(crate) inputs: Vec<String>,
@@ -52,15 +67,24 @@ pub(crate) struct Experiment {
     pub(crate) generate: Vec<Generated>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) external: Vec<Program>,
+    #[serde(skip)]
+    pub(crate) in_memory: Vec<Dataset>,
+    /// The experiment files that it was read from, which are inputs like any other.
+    #[serde(skip)]
+    pub(crate) read_from: Vec<PathBuf>,
+    /// The command line that asked for it, if one did.
+    #[serde(skip)]
+    pub(crate) command: Vec<String>,
 }
 
 impl Experiment {
-    /// Reads a TOML file. An input that lies beside it is found from any working directory.
-    pub(crate) fn load(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    /// Reads an experiment file. An input that lies beside it is found from any working directory.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = fs::read_to_string(path).cannot("read", path)?;
         let mut experiment: Self = toml::from_str(&text).map_err(|error| {
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-            anyhow!("{}:{line}: {}", path.display(), with_suggestion(error.message()))
+            Error::damaged(path, Some(line as u64), with_suggestion(error.message()))
         })?;
         for input in
             experiment.inputs.iter_mut().filter(|input| *input != "-" && Grade::named(input).is_none())
@@ -70,31 +94,69 @@ impl Experiment {
                 *input = beside.to_string_lossy().into_owned();
             }
         }
-        Ok(experiment)
+        Ok(Self { read_from: vec![path.to_owned()], ..experiment })
     }
 
-    pub(crate) fn save_in(&self, folder: &RunFolder) -> Result<()> {
-        let heading = "# Repeat this run with: dokubench run --config PATH/TO/experiment.toml";
-        folder.write(RunFolder::EXPERIMENT, format!("{heading}\n{}", toml::to_string_pretty(self)?))
+    /// The text of its experiment file.
+    pub(super) fn to_file(&self) -> Result<String> {
+        Ok(format!(
+            "{}\n{}",
+            RunFolder::EXPERIMENT_HEADING,
+            toml::to_string_pretty(self).map_err(unwritable)?
+        ))
     }
 
     /// This experiment, with everything that `overrides` sets in place of its own choice.
     pub(crate) fn overridden_by(&self, overrides: &Self) -> Result<Self> {
-        // A table holds neither every path nor every seed, so those two stay out of it.
-        let to_table =
-            |experiment: &Self| Table::try_from(Self { out: None, seed: None, ..experiment.clone() });
-        let mut merged = to_table(self)?;
-        overlay(&mut merged, to_table(overrides)?, &to_table(&Self::default())?);
+        let mut merged = self.to_table()?;
+        if !overrides.in_memory.is_empty() {
+            merged.remove("inputs");
+        }
+        overlay(&mut merged, overrides.to_table()?, &Self::default().to_table()?);
         Ok(Self {
             out: overrides.out.clone().or_else(|| self.out.clone()),
             seed: overrides.seed.or(self.seed),
-            ..merged.try_into()?
+            in_memory: overrides.in_memory.clone(),
+            read_from: [&self.read_from[..], &overrides.read_from].concat(),
+            command: overrides.command.clone(),
+            ..merged.try_into().map_err(unwritable)?
         })
     }
 
+    /// A table holds neither every path nor every seed, so those two stay out of it.
+    fn to_table(&self) -> Result<Table> {
+        Table::try_from(Self { out: None, seed: None, ..self.clone() }).map_err(unwritable)
+    }
+
+    /// When resuming, takes whatever is not given again from the folder's own experiment file,
+    /// but never a command.
+    pub(crate) fn with_resumed_settings(self) -> Result<Self> {
+        let Some(out) = self.out.as_ref().filter(|_| self.resume) else { return Ok(self) };
+        let stored = out.join(RunFolder::EXPERIMENT);
+        if stored.exists() {
+            let stored = Self::load(&stored)?;
+            let external = given_again(&stored.external, &self.external)?;
+            return Ok(Self { external, ..stored.overridden_by(&self)? });
+        }
+        let bare = Self { resume: true, threads: self.threads, ..Self::default() };
+        let names_a_run =
+            self.to_table()? != bare.to_table()? || self.seed.is_some() || !self.in_memory.is_empty();
+        ensure!(names_a_run, Invalid, "{} holds no run to resume", out.display());
+        Ok(self)
+    }
+
+    /// The datasets that are read, each with the text that names it.
+    pub(super) fn sources(&self) -> Result<Vec<(String, Source)>> {
+        let names_none = self.inputs.is_empty() && self.in_memory.is_empty() && self.generate.is_empty();
+        let inputs = if names_none { &DEFAULT_INPUTS.map(String::from)[..] } else { &self.inputs };
+        let named = inputs.iter().map(|input| Ok((input.clone(), Source::resolve(input)?)));
+        named
+            .chain(self.in_memory.iter().map(|dataset| Ok(("memory".to_owned(), dataset.clone().into()))))
+            .collect()
+    }
+
     /// The settings, with the defaults filled in.
-    pub(super) fn settings(&self) -> Result<RunSettings> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    pub(super) fn settings(&self, control: &Control) -> Result<RunSettings> {
         let settings = RunSettings {
             mode: self.mode.unwrap_or_default(),
             timeout: self.timeout.unwrap_or(Limit(Some(DEFAULT_TIMEOUT))),
@@ -105,17 +167,20 @@ impl Experiment {
             repeats: self.repeats.unwrap_or(1),
             scramble: self.scramble,
             group_by: self.group_by,
-            threads: self.threads.unwrap_or_else(cores),
+            threads: self.threads.unwrap_or_else(|| control.thread_count()),
             rows: !self.no_rows,
             curves: self.curves.unwrap_or(0),
             shard: self.shard,
         };
-        ensure!((1..=1024).contains(&settings.threads), "--threads must be from 1 to 1024");
-        ensure!(settings.repeats > 0, "--repeats must be at least 1");
-        ensure!(settings.limit.0 != Some(0), "--limit must be at least 1, or `none`");
+        ensure!(settings.repeats > 0, Invalid, "--repeats must be at least 1");
+        ensure!(settings.limit.0 != Some(0), Invalid, "--limit must be at least 1, or `none`");
+        if let Some(shard) = self.shard {
+            shard.to_string().parse::<Shard>().map_err(Error::Invalid)?;
+        }
         for (flag, limit) in [("timeout", settings.timeout), ("budget", settings.budget)] {
             ensure!(
                 limit.0 != Some(Duration::ZERO),
+                Invalid,
                 "--{flag} must be above zero; write `none` for no limit"
             );
         }
@@ -146,6 +211,10 @@ impl Experiment {
             ..self.clone()
         }
     }
+}
+
+fn unwritable(cause: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("the experiment cannot be written as TOML: {cause}"))
 }
 
 fn overlay(base: &mut Table, overrides: Table, unset: &Table) {
@@ -182,12 +251,11 @@ mod tests {
         let file =
             parse("seed = 5\nrepeats = 3\nscramble = true\ntimeout = '2s'\n[reading]\nskip-bad = true");
         let merged = file.overridden_by(&parse("seed = 6\ntimeout = 'none'")).unwrap();
-        assert_eq!(merged, Experiment { seed: Some(6), timeout: Some(Limit(None)), ..file });
+        assert_eq!(merged.to_file().unwrap(), file.seed(6).timeout(None).to_file().unwrap());
     }
 
     #[test]
     fn the_largest_seed_survives_being_saved() {
-        let experiment = Experiment { seed: Some(u64::MAX), ..Experiment::default() };
-        assert_eq!(parse(&toml::to_string(&experiment).unwrap()), experiment);
+        assert_eq!(parse(&Experiment::default().seed(u64::MAX).to_file().unwrap()).seed, Some(u64::MAX));
     }
 }

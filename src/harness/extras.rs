@@ -1,16 +1,16 @@
 //! What the report needs besides the rows: the worst puzzles' grids, and fitness curves.
 
-use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Listener, Plan};
-use crate::cli::interrupt;
+use super::plan::Plan;
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::puzzle::Puzzles;
-use crate::results::folder::Tally;
-use crate::results::folder::{Board, CurvePoint, RunFolder};
-use crate::solver::{Event, Meter, Task, contain};
+use crate::referee::Instance;
+use crate::results::folder::{Board, CurvePoint, RunFolder, Tally};
+use crate::solver::{Event, Limits, Task};
 
-pub(super) fn write(plan: &Plan, tally: &Tally, folder: &RunFolder, listener: &dyn Listener) -> Result<()> {
+pub(super) fn write(plan: &Plan, tally: &Tally, folder: &RunFolder, control: &Control) -> Result<()> {
     folder.write_table(RunFolder::BOARDS, &boards(plan, tally))?;
     let settings = &plan.manifest.settings;
     if settings.curves == 0 || settings.shard.is_some_and(|shard| shard.index > 1) {
@@ -18,15 +18,15 @@ pub(super) fn write(plan: &Plan, tally: &Tally, folder: &RunFolder, listener: &d
     }
     let optimisers =
         || (0..plan.contestants.len()).filter(|&solver| plan.manifest.solvers[solver].stochastic);
-    let lanes: Vec<_> = (0..plan.manifest.groups.len())
+    let pairs: Vec<_> = (0..plan.manifest.groups.len())
         .flat_map(|group| optimisers().map(move |solver| (group, solver)))
         .collect();
-    let mut points = Vec::new();
-    for (done, &(group, solver)) in lanes.iter().enumerate() {
-        listener.progress("tracing fitness curves", done as f64 / lanes.len() as f64);
-        points.extend(plan.pool.install(|| curve(plan, group, solver))?);
+    let (mut points, limits) = (Vec::new(), plan.limits().under(control));
+    for (done, &(group, solver)) in pairs.iter().enumerate() {
+        control.progress("tracing fitness curves", done as f64 / pairs.len() as f64);
+        points.extend(plan.pool.install(|| curve(plan, group, solver, &limits))?);
     }
-    if interrupt::received() { Ok(()) } else { folder.write_table(RunFolder::CURVES, &points) }
+    if control.is_cancelled() { Ok(()) } else { folder.write_table(RunFolder::CURVES, &points) }
 }
 
 fn boards(plan: &Plan, tally: &Tally) -> Vec<Board> {
@@ -45,11 +45,13 @@ fn boards(plan: &Plan, tally: &Tally) -> Vec<Board> {
 }
 
 /// The mean of the best fitness so far, at generations spaced evenly on a logarithmic axis.
-fn curve(plan: &Plan, group: usize, solver: usize) -> Result<Vec<CurvePoint>> {
+fn curve(plan: &Plan, group: usize, solver: usize, limits: &Limits) -> Result<Vec<CurvePoint>> {
     let members = plan.members(group);
     let members = &members[..members.len().min(plan.manifest.settings.curves as usize)];
-    let traces: Vec<Trace> =
-        members.par_iter().map(|&position| trace(plan, group, solver, position)).collect::<Result<_>>()?;
+    let traces: Vec<Trace> = members
+        .par_iter()
+        .map(|&position| trace(plan, group, solver, position, limits))
+        .collect::<Result<_>>()?;
     let traces: Vec<_> = traces.into_iter().filter(|trace| trace.generations > 0).collect();
     let longest = traces.iter().map(|trace| trace.generations).max().unwrap_or(0);
     let spaced = std::iter::successors(Some(1u64), |generation| Some(generation + 1 + generation / 16));
@@ -78,14 +80,13 @@ impl Trace {
 }
 
 /// Repeats the first round's attempt at one puzzle, watching its generations.
-fn trace(plan: &Plan, group: usize, solver: usize, position: u32) -> Result<Trace> {
-    let (mut puzzles, mut seed, mut trace) = (Puzzles::default(), [0], Trace::default());
+fn trace(plan: &Plan, group: usize, solver: usize, position: u32, limits: &Limits) -> Result<Trace> {
+    let (mut puzzles, mut trace) = (Puzzles::default(), Trace::default());
     plan.fetch(group, &[position], 1, &mut puzzles);
     let (contestant, puzzle) = (&plan.contestants[solver], puzzles.batch().get(0));
-    if contestant.algorithm.external.is_some() || !contestant.supports(puzzles.batch(), plan.goal()) {
+    if !contestant.algorithm.in_process || !contestant.supports(puzzles.batch(), plan.goal()) {
         return Ok(trace);
     }
-    plan.fill_seeds(solver, 1, puzzles.batch(), &mut seed);
     let mut observe = |event| {
         if let Event::Generation { best } = event {
             trace.generations += 1;
@@ -94,9 +95,9 @@ fn trace(plan: &Plan, group: usize, solver: usize, position: u32) -> Result<Trac
             }
         }
     };
-    let (mut instance, limits) = (contestant.build(puzzle.shape())?, plan.limits(interrupt::flag()));
-    let (task, mut answer) = (Task::new(puzzle, plan.goal(), seed[0]), vec![0; puzzle.cells().len()]);
-    // A crash here is already on record from the timed attempt.
-    let _ = contain(|| instance.trace(task, &mut Meter::new(&limits), &mut answer, &mut observe));
+    let task =
+        Task::new(puzzle, plan.goal(), plan.seeds(solver, 1, puzzles.batch()).next().unwrap_or_default());
+    // How it ends is already on record from the timed attempt.
+    Instance::new(contestant, puzzle.shape())?.trace(task, limits, &mut observe);
     Ok(trace)
 }

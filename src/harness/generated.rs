@@ -1,11 +1,11 @@
 //! A dataset that an experiment file makes for itself, with a `[[generate]]` table.
 
-use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Listener;
 use super::corpus::{Corpus, Origin};
 use crate::base::choice::Choice;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
 use crate::tools::{GenerateOptions, generate};
 
 /// The dataset's `name`, and the flags of `dokubench generate`.
@@ -14,7 +14,7 @@ use crate::tools::{GenerateOptions, generate};
 pub(crate) struct Generated {
     name: String,
     #[serde(flatten)]
-    request: GenerateOptions,
+    options: GenerateOptions,
 }
 
 // Serde's own flattening would let a misspelt key pass unnoticed.
@@ -24,26 +24,23 @@ impl TryFrom<toml::Table> for Generated {
     fn try_from(mut table: toml::Table) -> Result<Self, String> {
         let name = table.remove("name").map_or(Ok("generated".to_owned()), toml::Value::try_into);
         let message = |error: toml::de::Error| error.message().to_owned();
-        Ok(Self { name: name.map_err(message)?, request: table.try_into().map_err(message)? })
+        Ok(Self { name: name.map_err(message)?, options: table.try_into().map_err(message)? })
     }
 }
 
 impl Generated {
-    /// Works on the current rayon pool.
-    pub(super) fn make(&self, listener: &dyn Listener) -> Result<Corpus> {
-        let source = format!("generated with {}", toml::Value::try_from(&self.request)?);
-        let mut corpus = Corpus::new(self.name.clone(), source, Origin::Generated);
-        let label = self.request.grade.map(|grade| grade.name());
+    pub(super) fn make(&self, control: &Control) -> Result<Corpus> {
+        let failed = |cause: String| format!("cannot generate the dataset `{}`: {cause}", self.name);
+        let options = toml::Value::try_from(&self.options)
+            .map_err(|cause| Error::Invalid(failed(cause.to_string())))?;
+        let mut corpus =
+            Corpus::new(self.name.clone(), format!("generated with {options}"), Origin::Generated);
+        let label = self.options.grade.map(|grade| grade.name());
         corpus.info.graded_by = label.map(|_| "the Sudoku Explainer scale".to_owned());
-        let control = crate::Control::default().threads(rayon::current_num_threads());
-        let made = generate(&self.request, &control, |puzzles| {
-            listener.progress(
-                &format!("generating {}", self.name),
-                corpus.store.len() as f64 / self.request.count as f64,
-            );
-            Ok(corpus.extend(puzzles, |_| (label, None))?)
-        });
-        made.with_context(|| format!("cannot generate the dataset `{}`", self.name))?;
-        Ok(corpus.sealed())
+        match generate(&self.options, control, |puzzles| corpus.extend(puzzles, |_| (label, None))) {
+            Err(Error::Invalid(cause)) => Err(Error::Invalid(failed(cause))),
+            Err(Error::GaveUp(cause)) => Err(Error::GaveUp(failed(cause))),
+            made => made.map(|()| corpus.sealed()),
+        }
     }
 }

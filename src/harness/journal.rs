@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-
-use crate::results::folder::Tally;
-use crate::results::folder::{Attempt, Chunk, EncodedChunk, Manifest, RecordReader, RecordWriter, RunFolder};
+use crate::base::error::Result;
+use crate::results::folder::{
+    Attempt, Chunk, EncodedChunk, Manifest, RecordReader, RecordWriter, RunFolder, Tally,
+};
 
 pub(super) struct Journal<'a> {
     folder: &'a RunFolder,
@@ -65,7 +65,7 @@ impl<'a> Journal<'a> {
         self.writer.flush()?;
         let start = Instant::now();
         if self.next_save.is_some_and(|due| due <= start) {
-            self.folder.write(RunFolder::TALLY, serde_json::to_vec(&self.tally)?)?;
+            self.folder.write_json(RunFolder::TALLY, &self.tally)?;
             self.next_save = Some(start + (start.elapsed() * 50).max(Duration::from_secs(1)));
         }
         Ok(())

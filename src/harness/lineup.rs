@@ -1,7 +1,6 @@
 //! Turning the list of solvers that a user typed into contestants.
 
-use anyhow::{Result, ensure};
-
+use crate::base::error::{Result, ensure};
 use crate::solver::{Contestant, Registry};
 
 const DEFAULT_SOLVERS: [&str; 8] =
@@ -25,7 +24,7 @@ pub(super) fn choose(specs: &[String], registry: &Registry) -> Result<Vec<Contes
             labels.extend(sweep(spec)?);
         }
     }
-    let programs = registry.algorithms().iter().filter(|algorithm| algorithm.external.is_some());
+    let programs = registry.algorithms().iter().filter(|algorithm| !algorithm.in_process);
     labels.extend(programs.map(|program| program.name.clone()));
     let mut seen = std::collections::HashSet::new();
     labels.retain(|label| seen.insert(label.clone()));
@@ -42,6 +41,7 @@ fn sweep(spec: &str) -> Result<Vec<String>> {
         specs = specs.iter().flat_map(extend).collect();
         ensure!(
             specs.len() <= LARGEST_SWEEP,
+            Invalid,
             "solver `{spec}` sweeps more than {LARGEST_SWEEP} combinations"
         );
     }

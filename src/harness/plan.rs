@@ -1,29 +1,21 @@
 //! Everything that a run needs, loaded and checked before any work starts.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use anyhow::{Context, Result, ensure};
-
-use super::corpus::{Corpus, Origin};
+use super::corpus::Corpus;
+use super::experiment::Experiment;
 use super::grouping::{self, Group};
-use super::judge::Ruling;
-use super::{Experiment, Listener, lineup, provenance, rating};
+use super::{external, lineup, provenance, rating};
+use crate::base::control::Control;
+use crate::base::error::{Result, ensure};
 use crate::base::random::{Rng, derive_seed, hash_bytes};
-use crate::formats::Source;
 use crate::puzzle::{Batch, Puzzles, Shape, Symmetry};
-use crate::results::folder::{
-    self, Chunk, FORMAT_VERSION, GroupInfo, Manifest, Mode, RunSettings, SolverInfo,
-};
+use crate::referee::Ruling;
+use crate::results::folder::{self, Chunk, FORMAT_VERSION, GroupInfo, Manifest, RunSettings, SolverInfo};
 use crate::solver::{Contestant, Goal, Limits, Registry};
 
-const DEFAULT_INPUTS: [&str; 3] = ["easy", "medium", "hard"];
-
-pub(crate) struct Plan {
-    pub(crate) manifest: Manifest,
+pub(super) struct Plan {
+    pub(super) manifest: Manifest,
     pub(super) contestants: Vec<Contestant>,
     pub(super) pool: rayon::ThreadPool,
-    experiment: Experiment,
     datasets: Vec<Dataset>,
     /// Each with the index of its dataset, in the manifest's order.
     groups: Vec<(usize, Group)>,
@@ -36,29 +28,30 @@ struct Dataset {
 }
 
 impl Plan {
-    pub(crate) fn new(experiment: Experiment, registry: &Registry, listener: &dyn Listener) -> Result<Self> {
-        let settings = experiment.settings()?;
-        let contestants = lineup::choose(&experiment.solvers, registry)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
-        let pool = pool.context("cannot start the worker threads")?;
+    /// Probes the experiment's programs and loads its datasets.
+    pub(super) fn new(experiment: &Experiment, registry: &Registry, control: &Control) -> Result<Self> {
+        let settings = experiment.settings(control)?;
+        let control = &control.clone().threads(settings.threads);
+        let pool = control.pool()?;
+        let registry = external::enlist(registry, &experiment.external, control)?;
+        let contestants = lineup::choose(&experiment.solvers, &registry)?;
         let (mut datasets, mut groups) = (Vec::new(), Vec::new());
-        for mut corpus in pool.install(|| load(&experiment, listener))? {
+        for mut corpus in load(experiment, control)? {
             let sample = folder::sample(corpus.store.len(), settings.limit.0, settings.seed);
             let grades =
-                pool.install(|| rating::rate_if_needed(&mut corpus, &sample, settings.group_by, listener));
+                pool.install(|| rating::rate_if_needed(&mut corpus, &sample, settings.group_by, control))?;
             let split = grouping::split(&corpus, sample, settings.group_by, &grades);
             groups.extend(split.into_iter().map(|group| (datasets.len(), group)));
             let rulings = std::iter::repeat_with(Ruling::default).take(corpus.store.len()).collect();
             datasets.push(Dataset { corpus, rulings });
         }
         check_buildable(&contestants, &groups)?;
-        let mut plan =
-            Self { manifest: Manifest::default(), contestants, pool, experiment, datasets, groups };
-        plan.manifest = plan.describe(settings);
+        let mut plan = Self { manifest: Manifest::default(), contestants, pool, datasets, groups };
+        plan.manifest = plan.describe(experiment, settings);
         Ok(plan)
     }
 
-    fn describe(&self, settings: RunSettings) -> Manifest {
+    fn describe(&self, experiment: &Experiment, settings: RunSettings) -> Manifest {
         let group_info = |(dataset, group): &(usize, Group)| GroupInfo {
             dataset: self.datasets[*dataset].corpus.info.name.clone(),
             grade: group.name.clone(),
@@ -68,9 +61,9 @@ impl Plan {
         Manifest {
             format_version: FORMAT_VERSION,
             finished: false,
-            title: self.experiment.title.clone(),
+            title: experiment.title.clone(),
             started: provenance::now(),
-            command: provenance::command(),
+            command: experiment.command.clone(),
             settings,
             datasets: self.datasets.iter().map(|dataset| dataset.corpus.info.clone()).collect(),
             groups: self.groups.iter().map(group_info).collect(),
@@ -81,35 +74,16 @@ impl Plan {
         }
     }
 
-    /// The experiment that repeats this run from inside `folder`, where it saves any piped input.
-    pub(super) fn repeatable_in(&self, folder: &std::path::Path) -> Result<Experiment> {
-        let mut inputs = Vec::new();
-        for Dataset { corpus, .. } in &self.datasets {
-            match &corpus.origin {
-                Origin::Input(input) => inputs.push(input.clone()),
-                Origin::Fleeting => {
-                    let copy = format!("inputs/{}.csv", corpus.info.name);
-                    let path = folder.join(&copy);
-                    corpus.save(&path).with_context(|| format!("cannot write {}", path.display()))?;
-                    inputs.push(copy);
-                }
-                Origin::Generated => {}
-            }
-        }
-        let solvers = self.contestants.iter().map(|contestant| contestant.label.clone()).collect();
-        Ok(self.experiment.spelled_out(&self.manifest.settings, inputs, solvers))
+    pub(super) fn corpora(&self) -> impl Iterator<Item = &Corpus> {
+        self.datasets.iter().map(|dataset| &dataset.corpus)
     }
 
     pub(super) fn goal(&self) -> Goal {
-        match self.manifest.settings.mode {
-            Mode::First => Goal::FIRST,
-            Mode::Unique => Goal::UNIQUE,
-        }
+        self.manifest.settings.mode.goal()
     }
 
-    pub(super) fn limits(&self, cancel: Arc<AtomicBool>) -> Limits {
-        let settings = &self.manifest.settings;
-        Limits { cancel: Some(cancel), ..Limits::new(settings.timeout.0, settings.node_limit.0) }
+    pub(super) fn limits(&self) -> Limits {
+        Limits::new(self.manifest.settings.timeout.0, self.manifest.settings.node_limit.0)
     }
 
     pub(super) fn dataset_of(&self, group: usize) -> (&Corpus, &[Ruling]) {
@@ -145,30 +119,25 @@ impl Plan {
     }
 
     /// A seed depends on the grid and not on its place, so an attempt can be replayed on its own.
-    pub(super) fn fill_seeds(&self, solver: usize, repeat: u32, puzzles: Batch<'_>, seeds: &mut [u64]) {
+    pub(super) fn seeds(&self, solver: usize, repeat: u32, puzzles: Batch<'_>) -> impl Iterator<Item = u64> {
         let spec = hash_bytes(self.manifest.solvers[solver].spec.as_bytes());
         let round_seed = derive_seed(derive_seed(self.manifest.settings.seed, spec), repeat.into());
-        for (seed, puzzle) in seeds.iter_mut().zip(puzzles.iter()) {
-            *seed = derive_seed(round_seed, hash_bytes(puzzle.cells()));
-        }
+        puzzles.iter().map(move |puzzle| derive_seed(round_seed, hash_bytes(puzzle.cells())))
     }
 }
 
-fn load(experiment: &Experiment, listener: &dyn Listener) -> Result<Vec<Corpus>> {
-    let names_no_dataset = experiment.inputs.is_empty() && experiment.generate.is_empty();
-    let inputs = if names_no_dataset { &DEFAULT_INPUTS.map(String::from)[..] } else { &experiment.inputs };
-    let sources: Vec<_> = inputs.iter().map(|input| Source::resolve(input)).collect::<Result<_, _>>()?;
+fn load(experiment: &Experiment, control: &Control) -> Result<Vec<Corpus>> {
     let mut corpora = Vec::new();
-    for (input, source) in inputs.iter().zip(sources) {
-        corpora.push(Corpus::read(input, &source, &experiment.reading, listener)?);
+    for (input, source) in experiment.sources()? {
+        corpora.push(Corpus::read(&input, &source, &experiment.reading, control)?);
     }
     for generated in &experiment.generate {
-        corpora.push(generated.make(listener)?);
+        corpora.push(generated.make(control)?);
     }
     let mut names = std::collections::HashSet::new();
     for corpus in &mut corpora {
-        ensure!(corpus.store.len() > 0, "{} holds no puzzle", corpus.info.source);
-        let stem = corpus.info.name.replace(char::is_control, " ");
+        ensure!(corpus.store.len() > 0, Invalid, "{} holds no puzzle", corpus.info.source);
+        let stem = corpus.info.name.replace(|c: char| c.is_control() || std::path::is_separator(c), " ");
         let mut candidates =
             std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
         corpus.info.name = candidates.find(|name| names.insert(name.clone())).unwrap_or_default();
@@ -181,7 +150,7 @@ fn check_buildable(contestants: &[Contestant], groups: &[(usize, Group)]) -> Res
     for shape in
         Shape::ALL.into_iter().filter(|&shape| groups.iter().any(|(_, group)| group.kind.shape == shape))
     {
-        for contestant in contestants.iter().filter(|contestant| contestant.algorithm.external.is_none()) {
+        for contestant in contestants.iter().filter(|contestant| contestant.algorithm.in_process) {
             if contestant.supports(Batch::new(shape, &[]), Goal::FIRST) {
                 contestant.build(shape)?;
             }

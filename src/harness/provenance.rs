@@ -9,13 +9,6 @@ pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
-/// The command line, without the folder that the program happens to lie in.
-pub(super) fn command() -> Vec<String> {
-    let mut arguments = std::env::args_os();
-    let program = arguments.next().and_then(|path| Some(std::path::Path::new(&path).file_stem()?.to_owned()));
-    program.into_iter().chain(arguments).map(|argument| argument.to_string_lossy().into_owned()).collect()
-}
-
 pub(super) fn program() -> Program {
     let (commit, opt_level) = (env!("DOKUBENCH_COMMIT"), env!("DOKUBENCH_OPT_LEVEL"));
     Program {

@@ -1,11 +1,11 @@
 //! Rating the puzzles of a sample whose file does not say what `--group-by` needs.
 
-use super::Listener;
 use super::corpus::Corpus;
 use super::store::Kind;
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::logic::Difficulty;
-use crate::puzzle::Grade;
-use crate::puzzle::Puzzles;
+use crate::puzzle::{Grade, Puzzles};
 use crate::results::folder::GroupBy;
 use crate::tools::rate::rate_all;
 
@@ -16,8 +16,8 @@ pub(super) fn rate_if_needed(
     corpus: &mut Corpus,
     sample: &[u32],
     by: Option<GroupBy>,
-    listener: &dyn Listener,
-) -> Vec<Option<Grade>> {
+    control: &Control,
+) -> Result<Vec<Option<Grade>>> {
     let has_own_ratings = corpus.has_own_ratings;
     let is_wanted = |corpus: &Corpus, position: u32| {
         let lacks =
@@ -27,12 +27,13 @@ pub(super) fn rate_if_needed(
     if matches!(by, None | Some(GroupBy::Clues))
         || !sample.iter().any(|&position| is_wanted(corpus, position))
     {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     const BLOCK: usize = 1024;
     let mut grades = vec![None; corpus.store.len()];
     for (done, block) in sample.chunks(BLOCK).enumerate() {
-        listener
+        control.check_cancelled()?;
+        control
             .progress(&format!("rating {}", corpus.info.name), (done * BLOCK) as f64 / sample.len() as f64);
         let wanted: Vec<u32> =
             block.iter().copied().filter(|&position| is_wanted(corpus, position)).collect();
@@ -56,5 +57,5 @@ pub(super) fn rate_if_needed(
             corpus.info.graded_by.take().map_or_else(String::new, |labels| format!("{labels}, or else "));
         corpus.info.graded_by = Some(format!("{labelled}the Sudoku Explainer scale, computed for this run"));
     }
-    grades
+    Ok(grades)
 }

@@ -19,18 +19,25 @@ const WINDOW: u32 = 1024;
 /// Chunks grow with the work already done, so a hopeless solver overruns its budget by an eighth
 /// at most, and a small dataset still spreads over the threads.
 fn chunk_size(solver: &SolverInfo, offset: u32) -> u32 {
-    let (smallest, largest) = match (solver.batched, solver.external.is_some()) {
-        // Lanes idle at the end of each call, so short chunks would understate its speed.
-        (true, false) => (WINDOW, WINDOW),
-        (true, true) => (32, WINDOW),
+    let (smallest, largest) = match (solver.batched, solver.is_in_process()) {
+        // Vector lanes idle at the end of each call, so short chunks would understate its speed.
+        (true, true) => (WINDOW, WINDOW),
+        (true, false) => (32, WINDOW),
         (false, _) => (1, 256),
     };
     1 << (offset / 8).clamp(smallest, largest).ilog2()
 }
 
-/// One solver's way through one group.
+/// The share of the budget that one solver has for one round of a group.
+pub(super) fn allowance(Manifest { settings, groups, .. }: &Manifest, group: usize) -> Option<Duration> {
+    let siblings = groups.iter().filter(|other| other.dataset == groups[group].dataset).count() as u32;
+    let shards = settings.shard.map_or(1, |shard| shard.count);
+    settings.budget.0.map(|budget| budget / siblings / settings.repeats / shards)
+}
+
+/// One solver's entry in one group: how far it has come, and what that has cost.
 #[derive(Clone, Debug, Default)]
-struct Lane {
+struct Entry {
     /// The puzzles before this offset are attempted; the budget lowers it during the first round.
     end: u32,
     /// What the first round may take.
@@ -45,7 +52,7 @@ struct Lane {
     attempts: u64,
 }
 
-impl Lane {
+impl Entry {
     fn is_spent(&self) -> bool {
         self.done > 0 && self.allowance.is_some_and(|allowance| self.spent >= allowance)
     }
@@ -72,13 +79,13 @@ pub(super) enum Next {
 
 pub(super) struct Schedule<'a> {
     manifest: &'a Manifest,
-    lanes: Vec<Lane>,
+    entries: Vec<Entry>,
     upcoming: VecDeque<Chunk>,
     /// The round and the offset of the window to be cut next.
     repeat: u32,
     window: u32,
     next_serial: u64,
-    /// The chunks cut so far in this round, for each lane.
+    /// The chunks cut so far in this round, for each entry of `entries`.
     cuts: Vec<u32>,
     /// Chunks before this one were dealt with before the run was resumed.
     resume_at: u64,
@@ -86,20 +93,16 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub(super) fn new(manifest: &'a Manifest) -> Self {
-        let settings = &manifest.settings;
-        let mut lanes = Vec::new();
-        for group in &manifest.groups {
-            let siblings =
-                manifest.groups.iter().filter(|other| other.dataset == group.dataset).count() as u32;
-            let shards = settings.shard.map_or(1, |shard| shard.count);
-            let allowance = settings.budget.0.map(|budget| budget / siblings / settings.repeats / shards);
-            let lane = Lane { end: group.puzzles as u32, allowance, ..Lane::default() };
-            lanes.extend(std::iter::repeat_n(lane, manifest.solvers.len()));
+        let mut entries = Vec::new();
+        for (group, info) in manifest.groups.iter().enumerate() {
+            let entry =
+                Entry { end: info.puzzles as u32, allowance: allowance(manifest, group), ..Entry::default() };
+            entries.extend(std::iter::repeat_n(entry, manifest.solvers.len()));
         }
-        let cuts = vec![0; lanes.len()];
+        let cuts = vec![0; entries.len()];
         Self {
             manifest,
-            lanes,
+            entries,
             upcoming: VecDeque::new(),
             repeat: 1,
             window: 0,
@@ -112,26 +115,26 @@ impl<'a> Schedule<'a> {
     pub(super) fn next(&mut self) -> Next {
         loop {
             let Some(&chunk) = self.upcoming.front() else {
-                if self.repeat > self.manifest.settings.repeats || self.lanes.is_empty() {
+                if self.repeat > self.manifest.settings.repeats || self.entries.is_empty() {
                     return Next::Finished;
                 }
                 self.cut_window();
                 continue;
             };
             let is_past = chunk.serial < self.resume_at;
-            let lane = self.lane(&chunk);
+            let entry = self.entry(&chunk);
             // The first round finds how far the budget reaches, and later rounds go as far.
             let is_first_round = chunk.repeat == 1;
-            let is_beyond_budget = if is_past { chunk.offset >= lane.reached } else { lane.is_spent() };
+            let is_beyond_budget = if is_past { chunk.offset >= entry.reached } else { entry.is_spent() };
             if is_first_round && is_beyond_budget {
-                lane.end = lane.end.min(chunk.offset);
+                entry.end = entry.end.min(chunk.offset);
             }
-            let is_due = !is_past && chunk.offset < lane.end;
+            let is_due = !is_past && chunk.offset < entry.end;
             if is_due && is_first_round {
-                if lane.is_in_doubt() {
+                if entry.is_in_doubt() {
                     return Next::Wait;
                 }
-                lane.under_way += chunk.puzzles;
+                entry.under_way += chunk.puzzles;
             }
             self.upcoming.pop_front();
             if is_due {
@@ -140,21 +143,21 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Notes that a chunk from [`next`](Self::next) is done.
-    pub(super) fn complete(&mut self, chunk: &Chunk) {
-        let lane = self.lane(chunk);
-        lane.attempts += u64::from(chunk.puzzles);
+    /// Notes that a chunk from [`next`](Self::next) is done. Checking it counts against the budget too.
+    pub(super) fn complete(&mut self, chunk: &Chunk, checking_time: Duration) {
+        let entry = self.entry(chunk);
+        entry.attempts += u64::from(chunk.puzzles);
         if chunk.repeat == 1 {
-            lane.spent += Duration::from_nanos(chunk.wall_ns);
-            lane.done = lane.done.saturating_add(chunk.puzzles);
-            lane.under_way = lane.under_way.saturating_sub(chunk.puzzles);
-            lane.reached = lane.reached.max(chunk.offset.saturating_add(chunk.puzzles));
+            entry.spent += Duration::from_nanos(chunk.wall_ns) + checking_time;
+            entry.done = entry.done.saturating_add(chunk.puzzles);
+            entry.under_way = entry.under_way.saturating_sub(chunk.puzzles);
+            entry.reached = entry.reached.max(chunk.offset.saturating_add(chunk.puzzles));
         }
     }
 
     /// Notes a stored chunk of the run being resumed. Call it for each, in order, before `next`.
     pub(super) fn replay(&mut self, chunk: &Chunk) {
-        self.complete(chunk);
+        self.complete(chunk, Duration::ZERO);
         self.resume_at = chunk.serial.saturating_add(1);
     }
 
@@ -163,16 +166,16 @@ impl<'a> Schedule<'a> {
         let settings = &self.manifest.settings;
         let (rounds, shards) =
             (f64::from(settings.repeats), settings.shard.map_or(1.0, |shard| shard.count.into()));
-        let share = |lane: &Lane| {
+        let share = |entry: &Entry| {
             let by_time =
-                lane.allowance.map_or(0.0, |allowance| lane.spent.div_duration_f64(allowance).min(1.0));
-            (lane.attempts as f64 * shards / f64::from(lane.end.max(1))).max(by_time).min(rounds) / rounds
+                entry.allowance.map_or(0.0, |allowance| entry.spent.div_duration_f64(allowance).min(1.0));
+            (entry.attempts as f64 * shards / f64::from(entry.end.max(1))).max(by_time).min(rounds) / rounds
         };
-        self.lanes.iter().map(share).sum::<f64>() / self.lanes.len() as f64
+        self.entries.iter().map(share).sum::<f64>() / self.entries.len() as f64
     }
 
-    fn lane(&mut self, chunk: &Chunk) -> &mut Lane {
-        &mut self.lanes[chunk.group * self.manifest.solvers.len() + chunk.solver]
+    fn entry(&mut self, chunk: &Chunk) -> &mut Entry {
+        &mut self.entries[chunk.group * self.manifest.solvers.len() + chunk.solver]
     }
 
     fn cut_window(&mut self) {
@@ -249,7 +252,9 @@ mod tests {
                     all.push(Chunk { wall_ns: each * u64::from(chunk.puzzles), ..chunk });
                     under_way.push_back(all[all.len() - 1]);
                 }
-                Next::Wait => schedule.complete(&under_way.pop_front().expect("waiting for nothing")),
+                Next::Wait => {
+                    schedule.complete(&under_way.pop_front().expect("waiting for nothing"), Duration::ZERO)
+                }
                 Next::Finished => return all,
             }
         }

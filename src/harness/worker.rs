@@ -1,18 +1,22 @@
 //! One thread's part: timing a solver on a chunk, then judging what it said.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::collections::hash_map::Entry;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use cpu_time::ThreadTime;
 
-use super::judge::{Judge, Verdict};
-use super::trial::{Sheet, Trial};
-use super::{Plan, yardstick};
+use super::plan::Plan;
+use super::yardstick;
+use crate::base::error::Result;
 use crate::base::limit::nanoseconds;
-use crate::puzzle::{Puzzles, Shape};
-use crate::results::folder::{Attempt, Chunk, Status};
-use crate::solver::{Contestant, Limits, Solver};
+use crate::base::random::Rng;
+use crate::puzzle::{Batch, Puzzles, Shape, Symmetry};
+use crate::referee::{Attempts, Instance, Panel, Status, judge};
+use crate::results::folder::{Attempt, Chunk};
+use crate::solver::{Contestant, Goal, Limits};
+
+const WARM_UP: Duration = Duration::from_millis(3);
 
 /// A chunk that has been attempted and judged.
 pub(super) struct Judged {
@@ -20,99 +24,87 @@ pub(super) struct Judged {
     pub(super) attempts: Vec<Attempt>,
     /// Its first wrong answer or crash, in words.
     pub(super) fault: Option<String>,
+    pub(super) checking_time: Duration,
 }
 
 pub(super) struct Worker<'a> {
     plan: &'a Plan,
-    limits: &'a Limits,
-    judge: Judge,
-    instances: HashMap<(usize, Shape), Box<dyn Solver>>,
+    limits: Limits,
+    panel: Panel,
+    instances: HashMap<(usize, Shape), Instance>,
     puzzles: Puzzles,
-    sheet: Sheet,
+    attempts: Attempts,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(plan: &'a Plan, limits: &'a Limits) -> Result<Self> {
-        Ok(Self {
-            plan,
-            limits,
-            judge: Judge::new(plan.goal(), limits)?,
-            instances: HashMap::new(),
-            puzzles: Puzzles::default(),
-            sheet: Sheet::default(),
-        })
+    pub(super) fn new(plan: &'a Plan, limits: Limits) -> Self {
+        let (instances, puzzles, attempts) = Default::default();
+        Self { plan, panel: Panel::new(&limits), limits, instances, puzzles, attempts }
     }
 
-    /// `None` if the run was interrupted meanwhile.
-    pub(super) fn attempt(&mut self, mut chunk: Chunk) -> Result<Option<Judged>> {
+    /// Checking may take `allowance`. `None` if the run was interrupted meanwhile.
+    pub(super) fn attempt(
+        &mut self,
+        mut chunk: Chunk,
+        allowance: Option<Duration>,
+    ) -> Result<Option<Judged>> {
         self.plan.fetch(chunk.group, self.plan.positions(&chunk), chunk.repeat, &mut self.puzzles);
-        let contestant = &self.plan.contestants[chunk.solver];
-        self.sheet.reset(self.puzzles.batch());
-        if contestant.supports(self.puzzles.batch(), self.plan.goal()) {
-            self.plan.fill_seeds(chunk.solver, chunk.repeat, self.puzzles.batch(), &mut self.sheet.seeds);
+        let (contestant, puzzles) = (&self.plan.contestants[chunk.solver], self.puzzles.batch());
+        self.attempts.prepare(puzzles, self.plan.seeds(chunk.solver, chunk.repeat, puzzles));
+        if contestant.supports(puzzles, self.plan.goal()) {
             self.time(&mut chunk, contestant)?;
+        } else {
+            self.attempts.mark_unsupported();
         }
-        // Ctrl-C reaches other programs too, and what it does to them is not their fault.
-        if self.limits.is_cancelled() { Ok(None) } else { self.judge_all(chunk, contestant) }
+        let judged = self.judge_all(chunk, contestant, allowance)?;
+        Ok((!self.limits.is_cancelled()).then_some(judged))
     }
 
     fn time(&mut self, chunk: &mut Chunk, contestant: &Contestant) -> Result<()> {
-        let puzzles = self.puzzles.batch();
-        let trial = Trial { contestant, goal: self.plan.goal(), limits: self.limits };
-        let mut solver = match self.instances.remove(&(chunk.solver, puzzles.shape())) {
-            Some(solver) => solver,
-            None => trial.warmed_instance(puzzles)?,
+        let (puzzles, goal) = (self.puzzles.batch(), self.plan.goal());
+        let instance = match self.instances.entry((chunk.solver, puzzles.shape())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(warmed_up(contestant, puzzles, goal, &self.limits)?),
         };
         chunk.reference_ns = Some(yardstick::measure());
-        let cpu_start = ThreadTime::try_now().ok().filter(|_| contestant.algorithm.external.is_none());
+        let cpu_start = ThreadTime::try_now().ok().filter(|_| contestant.algorithm.in_process);
         let start = Instant::now();
-        chunk.time_ns = Some(trial.run(&mut solver, puzzles, &mut self.sheet)?);
+        chunk.time_ns = Some(instance.attempt_timed(puzzles, goal, &self.limits, &mut self.attempts)?);
         chunk.wall_ns = nanoseconds(start.elapsed());
         chunk.cpu_ns = cpu_start.and_then(|start| start.try_elapsed().ok()).map(nanoseconds);
-        self.instances.insert((chunk.solver, puzzles.shape()), solver);
         Ok(())
     }
 
-    fn judge_all(&mut self, mut chunk: Chunk, contestant: &Contestant) -> Result<Option<Judged>> {
+    fn judge_all(
+        &mut self,
+        mut chunk: Chunk,
+        contestant: &Contestant,
+        allowance: Option<Duration>,
+    ) -> Result<Judged> {
         let (puzzles, positions) = (self.puzzles.batch(), self.plan.positions(&chunk));
         let (corpus, rulings) = self.plan.dataset_of(chunk.group);
-        let timeout_ns = self.limits.timeout.map_or(u64::MAX, nanoseconds);
-        let answers = self.sheet.answers.chunks_exact(puzzles.shape().cells());
-        let mut attempts = Vec::with_capacity(positions.len());
-        let mut fault = None;
-        for (((puzzle, answer), outcome), &position) in
-            puzzles.iter().zip(answers).zip(&self.sheet.outcomes).zip(positions)
-        {
+        let (goal, timeout_ns) = (self.plan.goal(), self.limits.timeout.map_or(u64::MAX, nanoseconds));
+        let (mut attempts, mut fault, start) = (Vec::with_capacity(positions.len()), None, Instant::now());
+        self.panel.deadline = allowance.and_then(|allowance| start.checked_add(allowance));
+        for (index, &position) in positions.iter().enumerate() {
+            let reply = self.attempts.reply(puzzles, index);
+            let (puzzle, outcome) = (reply.puzzle, reply.outcome);
+            let count =
+                |limit| self.panel.count(contestant, puzzle, limit, Some(&rulings[position as usize]));
+            let verdict = judge(reply, goal, count)?;
+            if let (Some(what), None) = (verdict.fault, &fault) {
+                let (solver, dataset) = (&contestant.label, &corpus.info.name);
+                fault = Some(format!(
+                    "`{solver}` failed on puzzle {} of {dataset}: {what}\n  {puzzle}",
+                    position + 1
+                ));
+            }
             let time_ns = outcome.time_ns.filter(|_| !contestant.algorithm.batched);
-            let mut describe = |what: &str| {
-                let place = format!("puzzle {} of {}", position + 1, corpus.info.name);
-                fault.get_or_insert_with(|| {
-                    format!("`{}` failed on {place}: {what}\n  {puzzle}", contestant.label)
-                });
-            };
-            let status = match self.judge.judge(
-                contestant,
-                puzzle,
-                outcome.claim,
-                answer,
-                &rulings[position as usize],
-            )? {
-                Verdict::Cancelled => return Ok(None),
-                Verdict::Wrong(reason) => {
-                    describe(&reason);
-                    Status::Wrong
-                }
-                Verdict::Is(Status::Crashed) => {
-                    describe(self.sheet.panic.as_deref().unwrap_or("it crashed"));
-                    Status::Crashed
-                }
-                // The clock is read only now and then, so an answer can arrive after the limit.
-                Verdict::Is(status) if status.is_success() && time_ns > Some(timeout_ns) => Status::Timeout,
-                Verdict::Is(status) => status,
-            };
+            // The clock is read only now and then, so an answer can arrive after the limit.
+            let is_late = verdict.status.is_success() && time_ns > Some(timeout_ns);
             attempts.push(Attempt {
                 puzzle: position + 1,
-                status,
+                status: if is_late { Status::Timeout } else { verdict.status },
                 time_ns,
                 nodes: outcome.nodes,
                 guesses: outcome.guesses,
@@ -124,6 +116,21 @@ impl<'a> Worker<'a> {
         }
         chunk.successes = attempts.iter().filter(|attempt| attempt.status.is_success()).count() as u32;
         chunk.nodes = attempts.iter().filter_map(|attempt| attempt.nodes).reduce(u64::saturating_add);
-        Ok(Some(Judged { chunk, attempts, fault }))
+        Ok(Judged { chunk, attempts, fault, checking_time: start.elapsed() })
     }
+}
+
+/// A new instance that has spent a moment on other scrambles of these puzzles.
+fn warmed_up(contestant: &Contestant, puzzles: Batch<'_>, goal: Goal, limits: &Limits) -> Result<Instance> {
+    let mut instance = Instance::new(contestant, puzzles.shape())?;
+    let limits = Limits { timeout: Some(WARM_UP), ..limits.clone() };
+    let (mut rng, mut scrambled, mut attempts) = (Rng::new(0), Puzzles::default(), Attempts::default());
+    let (start, most) = (Instant::now(), if contestant.algorithm.in_process { 256 } else { 0 });
+    for index in (0..puzzles.len()).cycle().take(most).take_while(|_| start.elapsed() < WARM_UP) {
+        scrambled.clear();
+        Symmetry::random(puzzles.shape(), &mut rng).apply(puzzles.get(index), &mut scrambled);
+        attempts.prepare(scrambled.batch(), [0]);
+        instance.attempt_timed(scrambled.batch(), goal, &limits, &mut attempts)?;
+    }
+    Ok(instance)
 }

@@ -1,8 +1,9 @@
 //! Asking a built-in solver whether puzzles have one solution.
 
 use crate::algorithms::fastest_for;
-use crate::puzzle::{Batch, Shape};
-use crate::solver::{Claim, Goal, Limits, Outcome, Registry, Solver};
+use crate::base::error::{Result, ensure};
+use crate::puzzle::{Batch, Puzzle, Shape, verify};
+use crate::solver::{Claim, Goal, Limits, Meter, Outcome, Registry, Solver, Task};
 
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,5 +56,29 @@ impl Counter {
             _ => Solutions::Unknown,
         });
         solutions.zip(answers.chunks_exact(shape.cells()))
+    }
+
+    /// The solutions of one puzzle up to the goal's limit, or `None` if a limit ended the search.
+    /// The first is verified.
+    pub(super) fn count_verified(
+        &mut self,
+        puzzle: Puzzle<'_>,
+        goal: Goal,
+        limits: &Limits,
+    ) -> Result<Option<u64>> {
+        self.answers.resize(self.shape.cells(), 0);
+        match self.solver.solve(Task::new(puzzle, goal, 0), &mut Meter::new(limits), &mut self.answers).claim
+        {
+            Claim::Solved(count) => {
+                ensure!(
+                    verify(puzzle, &self.answers).is_ok(),
+                    Internal,
+                    "a built-in solver is wrong on {puzzle}"
+                );
+                Ok(Some(count))
+            }
+            Claim::NoSolution => Ok(Some(0)),
+            _ => Ok(None),
+        }
     }
 }

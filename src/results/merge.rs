@@ -2,42 +2,57 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use super::folder::{
+    Destination, Encoder, Manifest, RecordReader, RecordWriter, Run, RunFolder, Tally, agreement,
+};
+use crate::base::control::Control;
+use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::overwrite::Overwrite;
 
-use super::agreement;
-use crate::harness::{Destination, Experiment};
-use crate::results::folder::Tally;
-use crate::results::folder::{Encoder, Manifest, RecordReader, RecordWriter, RunFolder};
+/// Joins the folders of a run's shards into the folder `out`. A single folder is copied, whole run
+/// or not. `force` replaces a run that is there.
+pub fn merge(
+    parts: &[impl AsRef<Path>],
+    out: impl AsRef<Path>,
+    force: bool,
+    control: &Control,
+) -> Result<Run> {
+    let parts: Vec<_> = parts.iter().map(|part| RunFolder::at(part.as_ref())).collect();
+    merge_folders(&parts, out.as_ref(), force, control)?;
+    Ok(Run::open(out)?.force(force))
+}
 
-/// Writes the records of all `parts` to `out`. A single folder is copied, whole run or not.
-pub(crate) fn merge(parts: &[RunFolder], out: &RunFolder, force: bool, note: fn(String)) -> Result<Manifest> {
+fn merge_folders(parts: &[RunFolder], out: &Path, force: bool, control: &Control) -> Result<()> {
     let manifests = parts.iter().map(RunFolder::read_manifest).collect::<Result<Vec<_>>>()?;
     let merged = combine(parts, &manifests)?;
     if let Some(warning) = manifests.iter().find_map(|part| agreement::mixed_builds(&merged, part)) {
-        note(warning);
+        control.note(warning);
     }
-    let real_path = |folder: &RunFolder| fs::canonicalize(folder.path()).ok();
-    ensure!(
-        parts.iter().all(|part| real_path(part) != real_path(out)),
-        "--out must not be one of the folders read"
-    );
-    let destination = Destination::claim(Some(out.path()), force, false)?;
+    let is_out = |part: &RunFolder| same_file::is_same_file(part.path(), out).unwrap_or(false);
+    ensure!(!parts.iter().any(is_out), WouldOverwrite, "--out must not be one of the folders read");
+    let inputs = parts.iter().flat_map(|part| RunFolder::RECORDS.map(|name| part.file(name))).collect();
+    let destination = Destination::take(out, Overwrite { force, inputs }, false)?;
     destination.clear()?;
-    let written =
-        interleave(parts, &manifests, out, &merged).and_then(|()| gather_side_files(parts, out, &merged));
+    let out = &destination.folder;
+    let written = interleave(parts, &manifests, out, &merged)
+        .and_then(|()| gather_side_files(parts, out))
+        .and_then(|()| copy_experiment(&parts[0], &destination));
     if written.is_err() {
         destination.clear()?;
     }
-    written.and_then(|()| out.write_manifest(&merged))?;
-    Ok(merged)
+    written.and_then(|()| out.write_manifest(&merged))
 }
 
 /// The manifest of the whole, if the parts make one.
 fn combine(parts: &[RunFolder], manifests: &[Manifest]) -> Result<Manifest> {
     let name = |index: usize| parts[index].path().display();
-    let Some(mut merged) = manifests.first().cloned() else { bail!("there is no run folder to merge") };
+    let Some(mut merged) = manifests.first().cloned() else {
+        bail!(Invalid, "there is no run folder to merge")
+    };
     if parts.len() == 1 && merged.settings.shard.is_none() {
         return Ok(merged);
     }
@@ -46,6 +61,7 @@ fn combine(parts: &[RunFolder], manifests: &[Manifest]) -> Result<Manifest> {
     for (index, manifest) in manifests.iter().enumerate() {
         let Some(shard) = manifest.settings.shard else {
             bail!(
+                Mismatch,
                 "{} is a whole run, not a shard; `dokubench compare` sets two runs side by side",
                 name(index)
             );
@@ -56,16 +72,18 @@ fn combine(parts: &[RunFolder], manifests: &[Manifest]) -> Result<Manifest> {
         }
         ensure!(
             changes.is_empty(),
+            Mismatch,
             "{} and {} are not shards of one run: {}",
             name(0),
             name(index),
             changes.join("; ")
         );
         if let Some(other) = holders.insert(shard.index, index) {
-            bail!("shard {shard} is given twice: {} and {}", name(other), name(index));
+            bail!(Mismatch, "shard {shard} is given twice: {} and {}", name(other), name(index));
         }
         ensure!(
             manifest.finished,
+            Mismatch,
             "shard {shard} is unfinished: run `dokubench run --resume --out {}`",
             parts[index].as_argument()
         );
@@ -79,6 +97,7 @@ fn combine(parts: &[RunFolder], manifests: &[Manifest]) -> Result<Manifest> {
     let missing: Vec<_> = missing.take(50).map(|index| format!("{index}/{count}")).collect();
     ensure!(
         missing.is_empty(),
+        Mismatch,
         "missing shard{}: {}",
         if missing.len() > 1 { "s" } else { "" },
         missing.join(", ")
@@ -112,12 +131,12 @@ fn interleave(parts: &[RunFolder], manifests: &[Manifest], out: &RunFolder, merg
         for (part, manifest) in parts.iter().zip(manifests) {
             tally.absorb(Tally::load(part, manifest)?);
         }
-        out.write(RunFolder::TALLY, serde_json::to_vec(&tally)?)?;
+        out.write_json(RunFolder::TALLY, &tally)?;
     }
     Ok(())
 }
 
-fn gather_side_files(parts: &[RunFolder], out: &RunFolder, merged: &Manifest) -> Result<()> {
+fn gather_side_files(parts: &[RunFolder], out: &RunFolder) -> Result<()> {
     let (mut boards, mut curves) = (Vec::new(), Vec::new());
     for part in parts {
         boards.extend(part.read_boards()?);
@@ -126,23 +145,27 @@ fn gather_side_files(parts: &[RunFolder], out: &RunFolder, merged: &Manifest) ->
     boards.sort();
     boards.dedup();
     out.write_table(RunFolder::BOARDS, &boards)?;
-    out.write_table(RunFolder::CURVES, &curves)?;
-    let Some(path) = parts.iter().map(|part| part.file(RunFolder::EXPERIMENT)).find(|path| path.exists())
-    else {
+    out.write_table(RunFolder::CURVES, &curves)
+}
+
+/// Copies a part's experiment file, less its shard, and the copies of piped input that it names.
+fn copy_experiment(part: &RunFolder, destination: &Destination) -> Result<()> {
+    let path = part.file(RunFolder::EXPERIMENT);
+    if !path.exists() || destination.overwrite.is_input(&destination.folder.file(RunFolder::EXPERIMENT)) {
         return Ok(());
-    };
-    let mut experiment = Experiment::load(&path)?;
-    experiment.shard = merged.settings.shard;
-    // A copy of piped input stays in its shard's folder, which must be found from the new one.
-    for input in experiment
-        .inputs
-        .iter_mut()
-        .filter(|input| std::path::Path::new(input).starts_with(path.with_file_name("inputs")))
-    {
-        *input = std::path::absolute(&*input)
-            .context("cannot locate a shard's input")?
-            .to_string_lossy()
-            .into_owned();
     }
-    experiment.save_in(out)
+    for copy in fs::read_dir(part.file(RunFolder::INPUTS)).into_iter().flatten().flatten() {
+        let name = format!("{}/{}", RunFolder::INPUTS, copy.file_name().display());
+        if part.is_own(&name) {
+            destination.check(&name)?;
+            destination
+                .folder
+                .write_with(&name, |out| io::copy(&mut File::open(copy.path())?, out).map(drop))?;
+        }
+    }
+    let text = fs::read_to_string(&path).cannot("read", &path)?;
+    let is_kept = |line: &&str| line.split('=').next().map(str::trim) != Some("shard");
+    destination
+        .folder
+        .write(RunFolder::EXPERIMENT, text.split_inclusive('\n').filter(is_kept).collect::<String>())
 }

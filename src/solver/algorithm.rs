@@ -24,6 +24,11 @@ pub struct Algorithm {
     pub(crate) batched: bool,
     pub(crate) any_size: bool,
     pub(crate) pencil_marks: bool,
+    /// False if the work is done by another process, which the harness cannot watch or warm up.
+    pub(crate) in_process: bool,
+    /// Whether [`Solver::solve_batch`] gives each outcome's time, so that no clock need be read.
+    pub(crate) times_itself: bool,
+    /// For the record only. The fields above say how the solver is run.
     pub(crate) external: Option<ExternalInfo>,
     pub(super) build: Arc<Build>,
 }
@@ -64,6 +69,8 @@ impl Algorithm {
             batched: false,
             any_size: false,
             pencil_marks: false,
+            in_process: true,
+            times_itself: false,
             external: None,
             build: Arc::new(build),
         }
@@ -116,6 +123,11 @@ impl Algorithm {
     #[must_use]
     pub fn pencil_marks(self) -> Self {
         Self { pencil_marks: true, ..self }
+    }
+
+    /// Whether a batch is more to this solver than a loop over single calls.
+    pub(crate) fn has_own_batches(&self) -> bool {
+        self.batched || self.external.as_ref().is_some_and(|program| program.self_timed)
     }
 }
 

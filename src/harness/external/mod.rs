@@ -88,6 +88,7 @@ fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
     algorithm.batched = matches!(behaviour.mode, ProgramMode::Batch | ProgramMode::File);
     algorithm.any_size = greeting.any_size || program.definition.any_size;
     algorithm.pencil_marks = greeting.pencil_marks;
+    (algorithm.in_process, algorithm.times_itself) = (false, true);
     algorithm.external = Some(external);
     algorithm
 }

@@ -1,7 +1,7 @@
 //! Deciding which datasets and solvers of two runs correspond, and what to warn of.
 
-use crate::results::agreement::setting_changes;
 use crate::results::folder::Manifest;
+use crate::results::folder::agreement::setting_changes;
 
 /// Something that both runs have.
 struct Match {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::choice::choices;
 use crate::base::limit::Limit;
-use crate::solver::ExternalInfo;
+use crate::solver::{ExternalInfo, Goal};
 
 /// Raised whenever an older release could misread a run folder.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -69,6 +69,15 @@ choices! {
         First = "first",
         /// Also prove that there is no second
         Unique = "unique",
+    }
+}
+
+impl Mode {
+    pub(crate) fn goal(self) -> Goal {
+        match self {
+            Self::First => Goal::FIRST,
+            Self::Unique => Goal::UNIQUE,
+        }
     }
 }
 
@@ -173,6 +182,12 @@ pub(crate) struct SolverInfo {
     /// Timed by the chunk only.
     pub(crate) batched: bool,
     pub(crate) external: Option<ExternalInfo>,
+}
+
+impl SolverInfo {
+    pub(crate) fn is_in_process(&self) -> bool {
+        self.external.is_none()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,10 +2,12 @@
 //!
 //! Measuring and reporting meet only here. `docs/run-folder.md` describes the files.
 
+pub(crate) mod agreement;
 mod attempt;
 mod csv_file;
+mod destination;
 mod extras;
-mod folder;
+mod files;
 mod manifest;
 mod order;
 mod reader;
@@ -16,12 +18,13 @@ mod writer;
 pub(crate) use crate::referee::Status;
 pub use attempt::Attempt;
 pub(crate) use attempt::Chunk;
+pub(crate) use destination::Destination;
 pub(crate) use extras::{Board, CurvePoint};
-pub(crate) use folder::{FolderLock, RunFolder, spreadsheet_text};
+pub(crate) use files::{RunFolder, spreadsheet_text};
 pub(crate) use manifest::{
-    DatasetInfo, FORMAT_VERSION, GroupBy, GroupInfo, Machine, Manifest, Mode, Program, RunSettings, Shard,
-    SolverInfo,
+    DatasetInfo, FORMAT_VERSION, GroupInfo, Machine, Manifest, Program, RunSettings, Shard, SolverInfo,
 };
+pub use manifest::{GroupBy, Mode};
 pub(crate) use order::sample;
 pub(crate) use reader::RecordReader;
 pub use run::{Row, Run};

@@ -12,6 +12,7 @@ pub struct Run {
     pub(crate) folder: RunFolder,
     pub(crate) manifest: Manifest,
     pub(crate) tally: Tally,
+    pub(crate) force: bool,
 }
 
 /// A row of `results.csv`.
@@ -32,7 +33,7 @@ pub struct Row<'a> {
 
 impl Run {
     pub(crate) fn new(folder: RunFolder, manifest: Manifest, tally: Tally) -> Self {
-        Self { folder, manifest, tally }
+        Self { folder, manifest, tally, force: false }
     }
 
     /// Reads a run folder, and checks all its rows.
@@ -41,6 +42,13 @@ impl Run {
         let manifest = folder.read_manifest()?;
         let tally = Tally::load(&folder, &manifest)?;
         Ok(Self::new(folder, manifest, tally))
+    }
+
+    /// Lets its report replace files that dokubench did not write. A run that was made or merged with
+    /// force has this set.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
     }
 
     /// Its folder.

@@ -17,17 +17,16 @@ mod worst;
 #[cfg(test)]
 mod tests;
 
-use std::fs;
-
 use rayon::prelude::*;
 
 pub(crate) use terminal::wrapped;
 
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::results::folder::{Run, RunFolder};
+use crate::base::overwrite::Overwrite;
+use crate::results::folder::{Destination, Run, RunFolder};
 use crate::results::stats::Summary;
-use chart::{CHARTS, Chart, Source};
+use chart::{CHARTS, Source};
 
 pub(crate) const PAGE: &str = "report.html";
 const SUMMARY: &str = "summary.csv";
@@ -40,7 +39,7 @@ type File = (String, Vec<u8>);
 
 impl Run {
     /// Writes the tables, the charts and `report.html` into the run's folder, in place of an
-    /// earlier report.
+    /// earlier report. It refuses to replace any other file, unless [forced](Self::force).
     pub fn report(&self, control: &Control) -> Result<Summary> {
         self.write_report(true, control)
     }
@@ -52,10 +51,13 @@ impl Run {
 
     /// The only place where a report touches the disk.
     fn write_report(&self, in_full: bool, control: &Control) -> Result<Summary> {
-        let _lock = self.folder.lock()?;
+        let overwrite = Overwrite { force: self.force, inputs: Vec::new() };
+        let destination = Destination::lock(self.path(), overwrite)?;
         let (summary, files) = control.pool()?.install(|| self.render(in_full))?;
+        files.iter().try_for_each(|(name, _)| destination.check(name))?;
+        let is_stale = |name: &String| files.iter().all(|file| file.0 != *name) && self.folder.is_own(name);
         if in_full {
-            discard(&self.folder, CHARTS.iter().flat_map(Chart::files));
+            RunFolder::report_files().filter(is_stale).try_for_each(|name| destination.remove(&name))?;
         }
         files.iter().try_for_each(|(name, contents)| self.folder.write(name, contents))?;
         Ok(summary)
@@ -81,18 +83,5 @@ impl Run {
             files.extend(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
         }
         Ok((summary, files))
-    }
-}
-
-/// Deletes every file that a report may have made, and nothing else.
-pub(crate) fn remove(folder: &RunFolder) {
-    discard(folder, [SUMMARY, PAIRS, PAGE, MARKDOWN, LATEX]);
-    discard(folder, CHARTS.iter().flat_map(Chart::files));
-}
-
-fn discard(folder: &RunFolder, names: impl IntoIterator<Item = impl AsRef<str>>) {
-    for name in names {
-        // Most are not there; a folder that forbids it is reported by the next write.
-        let _ = fs::remove_file(folder.file(name.as_ref()));
     }
 }

@@ -34,7 +34,14 @@ fn run(manifest: &Manifest) -> [(&'static str, String); 13] {
     let settings = &manifest.settings;
     let yes_or_no = |yes: bool| if yes { "yes" } else { "no" }.to_owned();
     [
-        ("Command", command_line(&manifest.command)),
+        (
+            "Command",
+            if manifest.command.is_empty() {
+                "none: a program ran it".to_owned()
+            } else {
+                command_line(&manifest.command)
+            },
+        ),
         (
             "To repeat it",
             "dokubench run --config experiment.toml, with the file in the run's folder".to_owned(),

@@ -204,16 +204,20 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
 }
 
 #[test]
-fn a_new_report_leaves_no_chart_of_an_old_one_and_removal_spares_other_files() {
+fn the_folder_knows_every_file_of_a_report_and_a_new_report_removes_only_its_own() {
+    let known = Vec::from_iter(RunFolder::report_files());
+    assert!(CHARTS.iter().all(|chart| known.contains(&format!("charts/{}.svg", chart.name))));
+
     let scratch = tempfile::tempdir().unwrap();
-    let (folder, run) = (RunFolder::at(scratch.path()), SyntheticRun::new(&["a"], &["set"], 1));
-    ["charts/rating.png", "charts/mine.png"].into_iter().for_each(|name| folder.write(name, "").unwrap());
-    run.store(scratch.path()).report(&Control::default()).unwrap();
-    assert!(!folder.file("charts/rating.png").exists());
-    remove(&folder);
-    assert!(!folder.file(PAGE).exists());
-    assert_eq!(
-        Vec::from_iter(fs::read_dir(folder.file("charts")).unwrap().map(|entry| entry.unwrap().file_name())),
-        ["mine.png"]
+    let run = SyntheticRun::new(&["a"], &["set"], 1).store(scratch.path());
+    run.report(&Control::default()).unwrap();
+    assert!(
+        run.render(true).unwrap().1.iter().all(|(name, _)| known.contains(name) && run.folder.is_own(name))
     );
+
+    let [stale, users] = ["charts/rating.png", "charts/fitness.png"].map(|name| run.folder.file(name));
+    fs::copy(run.folder.file("charts/failures.png"), &stale).unwrap();
+    fs::write(&users, "mine").unwrap();
+    run.report(&Control::default()).unwrap();
+    assert!(!stale.exists() && users.exists());
 }

@@ -1,10 +1,9 @@
 //! The puzzles of the suite, made from a seed, each with its true number of solutions.
 
-use anyhow::Result;
-
-use super::Check;
+use super::check::Check;
 use super::reference::{self, MOST_COUNTED};
 use crate::base::choice::Choice;
+use crate::base::error::Result;
 use crate::base::random::Rng;
 use crate::formats::Dataset;
 use crate::puzzle::Grade;
@@ -178,7 +177,7 @@ impl Maker {
                 self.add_by_count(puzzle.cells());
             }
         }
-        self.add_by_count(INKALA.parse::<Grid>()?.puzzle().cells());
+        self.add_by_count(INKALA.parse::<Grid>().expect("it is a grid").puzzle().cells());
         Ok(())
     }
 

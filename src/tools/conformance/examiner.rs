@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
 use cpu_time::ThreadTime;
 
 use super::cases::Case;
-use crate::puzzle::{Batch, Puzzles, Shape, symbol, verify};
-use crate::solver::{Claim, Contestant, Goal, Limits, Meter, Outcome, Solver, Stop, Task, contain};
+use crate::base::error::{Error, Result};
+use crate::puzzle::{Batch, Puzzles, Shape};
+use crate::referee::{Attempts, Instance, Reply, judge};
+use crate::solver::{Claim, Contestant, Goal, Limits, Outcome, Stop, Task};
 
 /// The CPU time by which an attempt may pass its limit. Far more than any solver should need.
 const OVERRUN: Duration = Duration::from_millis(250);
@@ -17,7 +18,7 @@ const OVERRUN: Duration = Duration::from_millis(250);
 pub(super) enum Question {
     Solve(Goal),
     /// Solve within this many nodes.
-    Hurry(u64),
+    WithinNodes(u64),
     /// Solve on this instance and on a new one, and do the same work both times.
     Repeat,
 }
@@ -30,15 +31,12 @@ pub(super) enum Mark {
     Wrong(String),
 }
 
-/// A reply, or the message of a panic.
-type Attempt = Result<(Outcome, Vec<u8>), String>;
-
 pub(super) struct Examiner<'a> {
-    contestant: &'a Contestant,
+    pub(super) contestant: &'a Contestant,
     limits: &'a Limits,
     seed: u64,
     shape: Shape,
-    solver: Box<dyn Solver>,
+    instance: Instance,
     /// Whether any reply so far has given its nodes.
     pub(super) has_seen_nodes: bool,
 }
@@ -50,70 +48,66 @@ impl<'a> Examiner<'a> {
         limits: &'a Limits,
         seed: u64,
     ) -> Result<Self> {
-        Ok(Self { contestant, limits, seed, shape, solver: contestant.build(shape)?, has_seen_nodes: false })
+        Ok(Self {
+            contestant,
+            limits,
+            seed,
+            shape,
+            instance: Instance::new(contestant, shape)?,
+            has_seen_nodes: false,
+        })
     }
 
     pub(super) fn ask(&mut self, question: Question, case: &Case) -> Result<Mark> {
         let (goal, nodes) = match question {
             Question::Solve(goal) => (goal, None),
-            Question::Hurry(nodes) => (Goal::FIRST, Some(nodes)),
+            Question::WithinNodes(nodes) => (Goal::FIRST, Some(nodes)),
             Question::Repeat => return self.ask_twice(case),
         };
         let limits = Limits { nodes, ..self.limits.clone() };
         let began = ThreadTime::now();
-        let attempt = self.attempt(case, goal, &limits)?;
-        let (spent, in_process) = (began.elapsed(), self.contestant.algorithm.external.is_none());
-        Ok(match (attempt, limits.timeout) {
-            (Err(panic), _) => Mark::Wrong(panic),
-            (_, Some(timeout)) if in_process && spent > timeout.saturating_add(OVERRUN) => {
+        let attempt = self.instance.attempt(Task::new(case.puzzle(), goal, self.seed), &limits)?;
+        let (spent, reply) = (began.elapsed(), attempt.reply(case.puzzle().into(), 0));
+        self.has_seen_nodes |= reply.outcome.nodes.is_some();
+        Ok(match (self.mark(case, goal, &limits, reply)?, limits.timeout) {
+            (Mark::Wrong(fault), _) => Mark::Wrong(fault),
+            (_, Some(timeout))
+                if self.contestant.algorithm.in_process && spent > timeout.saturating_add(OVERRUN) =>
+            {
                 Mark::Wrong(format!("it went on for {spent:.1?}, and the time limit is {timeout:?}"))
             }
-            (Ok((outcome, answer)), _) => match self.mark(case, goal, &limits, outcome, &answer) {
-                Mark::Wrong(fault) => Mark::Wrong(fault),
-                _ if nodes.is_some() && outcome.claim == Stop::NodeLimit.into() => Mark::Right,
-                _ if nodes.is_some() && outcome.nodes.is_none() => Mark::Undecided,
-                mark => mark,
-            },
+            _ if nodes.is_some() && reply.outcome.claim == Stop::NodeLimit.into() => Mark::Right,
+            _ if nodes.is_some() && reply.outcome.nodes.is_none() => Mark::Undecided,
+            (mark, _) => mark,
         })
-    }
-
-    /// Whether a batch is more to this solver than a loop over single calls.
-    pub(super) fn has_own_batches(&self) -> bool {
-        let algorithm = &self.contestant.algorithm;
-        algorithm.batched || algorithm.external.as_ref().is_some_and(|external| external.self_timed)
     }
 
     /// Puts the cases in one batch, which is held to the same truth as single calls.
     pub(super) fn ask_together(&mut self, cases: &[&Case], goal: Goal) -> Result<Vec<Mark>> {
-        let stored: Puzzles = cases.iter().map(|case| case.puzzle()).collect();
+        let (stored, mut attempts) =
+            (Puzzles::from_iter(cases.iter().map(|case| case.puzzle())), Attempts::default());
         let puzzles = if cases.is_empty() { Batch::new(self.shape, &[]) } else { stored.batch() };
-        let (seeds, mut answers) = (vec![self.seed; cases.len()], vec![0; puzzles.cells().len()]);
-        let mut outcomes = vec![Outcome::new(Claim::Crashed); cases.len()];
-        let (solver, limits) = (&mut self.solver, self.limits);
-        if let Err(panic) =
-            contain(|| solver.solve_batch(puzzles, goal, &seeds, limits, &mut answers, &mut outcomes))
-        {
-            self.solver = self.contestant.build(self.shape)?;
-            return Ok(vec![Mark::Wrong(panic)]);
+        attempts.prepare(puzzles, std::iter::repeat(self.seed));
+        self.instance.attempt_together(puzzles, goal, self.limits, &mut attempts)?;
+        if cases.is_empty() {
+            return Ok(attempts.panic.into_iter().map(|(_, message)| Mark::Wrong(message)).collect());
         }
-        let replies = outcomes.into_iter().zip(answers.chunks_exact(self.shape.cells()));
-        let mark = |(case, (outcome, answer)): (&&Case, _)| self.mark(case, goal, limits, outcome, answer);
-        Ok(cases.iter().zip(replies).map(mark).collect())
+        let mark = |(index, case): (usize, &&Case)| {
+            self.mark(case, goal, self.limits, attempts.reply(puzzles, index))
+        };
+        cases.iter().enumerate().map(mark).collect()
     }
 
     fn ask_twice(&mut self, case: &Case) -> Result<Mark> {
-        let on_used = self.attempt(case, Goal::FIRST, self.limits)?;
         let stochastic = self.contestant.algorithm.stochastic;
+        let task = |seed| Task::new(case.puzzle(), Goal::FIRST, seed);
+        let on_used = self.instance.attempt(task(self.seed), self.limits)?;
         let seed = if stochastic { self.seed } else { !self.seed };
-        let on_new = Self::new(self.contestant, self.shape, self.limits, seed)?.attempt(
-            case,
-            Goal::FIRST,
-            self.limits,
-        )?;
-        let ((used, used_answer), (new, new_answer)) = match (on_used, on_new) {
-            (Ok(used), Ok(new)) => (used, new),
-            (Err(panic), _) | (_, Err(panic)) => return Ok(Mark::Wrong(panic)),
-        };
+        let on_new = Instance::new(self.contestant, self.shape)?.attempt(task(seed), self.limits)?;
+        if let Some((_, panic)) = on_used.panic.or(on_new.panic) {
+            return Ok(Mark::Wrong(panic));
+        }
+        let (used, new) = (on_used.outcomes[0], on_new.outcomes[0]);
         if [used, new]
             .iter()
             .any(|outcome| matches!(outcome.claim, Claim::Stopped(_)) || outcome.nodes.is_none())
@@ -121,7 +115,9 @@ impl<'a> Examiner<'a> {
             return Ok(Mark::Undecided);
         }
         let work = |outcome| Outcome { time_ns: None, ..outcome };
-        if work(used) == work(new) && (used_answer == new_answer || !matches!(used.claim, Claim::Solved(_))) {
+        if work(used) == work(new)
+            && (on_used.answers == on_new.answers || !matches!(used.claim, Claim::Solved(_)))
+        {
             return Ok(Mark::Right);
         }
         let cause =
@@ -132,51 +128,33 @@ impl<'a> Examiner<'a> {
         )))
     }
 
-    fn attempt(&mut self, case: &Case, goal: Goal, limits: &Limits) -> Result<Attempt> {
-        let (task, mut answer) = (Task::new(case.puzzle(), goal, self.seed), vec![0; self.shape.cells()]);
-        let outcome = contain(|| self.solver.solve(task, &mut Meter::new(limits), &mut answer));
-        match &outcome {
-            Ok(outcome) => self.has_seen_nodes |= outcome.nodes.is_some(),
-            Err(_) => self.solver = self.contestant.build(self.shape)?,
+    /// The referee's verdict, given the known truth, and then the solver's promises.
+    fn mark(&self, case: &Case, goal: Goal, limits: &Limits, reply: Reply<'_>) -> Result<Mark> {
+        if limits.is_cancelled() {
+            return Err(Error::Cancelled);
         }
-        Ok(outcome.map(|outcome| (outcome, answer)))
-    }
-
-    fn mark(&self, case: &Case, goal: Goal, limits: &Limits, outcome: Outcome, answer: &[u8]) -> Mark {
-        if let Some((nodes, limit)) = outcome.nodes.zip(limits.nodes).filter(|(nodes, limit)| nodes > limit) {
-            return Mark::Wrong(format!("it used {nodes} nodes, and the limit is {limit}"));
+        if let Some((nodes, limit)) =
+            reply.outcome.nodes.zip(limits.nodes).filter(|(nodes, limit)| nodes > limit)
+        {
+            return Ok(Mark::Wrong(format!("it used {nodes} nodes, and the limit is {limit}")));
         }
-        let (algorithm, truth) = (&self.contestant.algorithm, case.solutions.min(goal.limit()));
-        Mark::Wrong(match outcome.claim {
-            Claim::Solved(count) => match verify(case.puzzle(), answer) {
-                Ok(()) if count == truth => return Mark::Right,
-                Ok(()) => format!("asked to count up to {}, it finds {count} and not {truth}", goal.limit()),
-                Err(_) if answer.iter().all(|&digit| digit == 0) => "its answer is no grid".to_owned(),
-                Err(fault) => {
-                    format!("{fault}: {}", answer.iter().map(|&d| char::from(symbol(d))).collect::<String>())
-                }
-            },
-            Claim::NoSolution if truth == 0 => return Mark::Right,
-            Claim::NoSolution => "it claims that there is no solution".to_owned(),
-            Claim::Crashed => "it crashed".to_owned(),
-            Claim::Stuck if algorithm.complete && algorithm.external.is_none() => {
-                "it is stuck, and is not declared incomplete".to_owned()
+        let verdict = judge(reply, goal, |limit| Ok(Some(case.solutions.min(limit))))?;
+        // An unmodified program declares nothing, so it cannot break a promise.
+        let algorithm = &self.contestant.algorithm;
+        let broken_promise = match reply.outcome.claim {
+            Claim::Stuck if algorithm.complete && algorithm.in_process => {
+                "it is stuck, and is not declared incomplete"
             }
-            Claim::Unsupported if algorithm.external.is_none() => {
-                "it refuses a puzzle of a kind that it declares".to_owned()
+            Claim::Unsupported if algorithm.in_process => "it refuses a puzzle of a kind that it declares",
+            Claim::Stopped(Stop::Timeout) if limits.timeout.is_none() => {
+                "it claims a timeout, but there is no time limit"
             }
-            Claim::Stopped(stop) if !is_in_force(stop, limits) => {
-                format!("it stopped for no reason ({stop:?})")
+            Claim::Stopped(Stop::NodeLimit) if limits.nodes.is_none() => {
+                "it claims a node limit, but there is none"
             }
-            Claim::Stuck | Claim::Stopped(_) | Claim::Unsupported => return Mark::Undecided,
-        })
-    }
-}
-
-fn is_in_force(stop: Stop, limits: &Limits) -> bool {
-    match stop {
-        Stop::Timeout => limits.timeout.is_some(),
-        Stop::NodeLimit => limits.nodes.is_some(),
-        Stop::Cancelled => limits.is_cancelled(),
+            _ if verdict.status.is_success() => return Ok(Mark::Right),
+            _ => return Ok(verdict.fault.map_or(Mark::Undecided, Mark::Wrong)),
+        };
+        Ok(Mark::Wrong(broken_promise.to_owned()))
     }
 }

@@ -4,7 +4,9 @@
 //! Running out of time, or being stuck when declared incomplete, is no fault.
 
 mod cases;
+mod check;
 mod examiner;
+mod findings;
 mod reference;
 #[cfg(test)]
 mod tests;
@@ -12,12 +14,16 @@ mod tests;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+pub use check::Check;
+pub use findings::{Findings, Marks};
 
+use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::puzzle::Shape;
 use crate::solver::{Contestant, Goal, Limits};
 use cases::Case;
 use examiner::{Examiner, Mark, Question};
+use findings::Failure;
 use reference::MOST_COUNTED;
 
 /// Around the widths that a lane-parallel solver is likely to have.
@@ -25,110 +31,42 @@ const BATCH_SIZES: [usize; 8] = [0, 1, 2, 15, 16, 17, 33, 70];
 /// The time that the search for a smaller failing puzzle may lose to attempts that decide nothing.
 const SHRINK_PATIENCE: Duration = Duration::from_secs(5);
 
-/// A group of questions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Check {
-    OneSolution,
-    ManySolutions,
-    NoSolution,
-    Conflicts,
-    FullGrids,
-    EmptyGrid,
-    Scrambles,
-    PencilMarks,
-    NodeLimits,
-    Repeatability,
-    Batches,
-}
-
-impl Check {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::OneSolution => "one solution",
-            Self::ManySolutions => "many solutions",
-            Self::NoSolution => "no solution",
-            Self::Conflicts => "conflicting givens",
-            Self::FullGrids => "full grids",
-            Self::EmptyGrid => "empty grid",
-            Self::Scrambles => "scrambles",
-            Self::PencilMarks => "pencil marks",
-            Self::NodeLimits => "node limits",
-            Self::Repeatability => "repeatability",
-            Self::Batches => "batches",
-        }
-    }
-}
-
-/// The marks of one check.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Score {
-    pub(crate) right: u64,
-    pub(crate) undecided: u64,
-    pub(crate) wrong: u64,
-}
-
-/// A puzzle that a solver gets wrong.
-#[derive(Clone, Debug)]
-pub(crate) struct Failure {
-    case: Case,
-    /// `None` for a fault that shows only in a batch.
-    question: Option<Question>,
-    pub(crate) fault: String,
-}
-
-impl Failure {
-    pub(crate) fn puzzle(&self) -> crate::puzzle::Puzzle<'_> {
-        self.case.puzzle()
-    }
-
-    /// The truth about the puzzle, in words.
-    pub(crate) fn truth(&self) -> String {
-        match self.case.solutions {
-            0 if self.puzzle().has_conflict() => "conflicting givens".to_owned(),
-            0 => "no solution".to_owned(),
-            MOST_COUNTED => "many solutions".to_owned(),
-            count => crate::base::text::counted(count, "solution"),
-        }
-    }
-
-    /// Failures on a lone puzzle come first, since they can be shrunk and replayed.
-    fn size(&self) -> impl Ord + use<> {
-        (self.question.is_none(), self.puzzle().shape().side(), self.case.constrained_cells().len())
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
-    pub(crate) shapes: Vec<Shape>,
-    pub(crate) scores: BTreeMap<Check, Score>,
-    /// On the smallest grid, with as few clues as still show a fault.
-    pub(crate) smallest_failure: Option<Failure>,
-}
-
-impl Findings {
-    pub(crate) fn total(&self, figure: impl Fn(&Score) -> u64) -> u64 {
-        self.scores.values().map(figure).sum()
-    }
-}
-
-/// Runs the suite. Each attempt has the time limit of `limits`. `progress` hears of each check.
-pub(crate) fn examine(
+/// Runs the conformance suite, with `timeout` for each attempt and puzzles made from `seed`.
+///
+/// ```
+/// use dokubench::{Control, Registry, tools};
+/// use std::time::Duration;
+///
+/// let solver = Registry::builtin().select("simd")?;
+/// let findings = tools::conformance(&solver, Duration::from_millis(250), 1, &Control::default())?;
+/// assert!(findings.passed(), "{findings}");
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+pub fn conformance(
     contestant: &Contestant,
-    limits: &Limits,
+    timeout: impl Into<Option<Duration>>,
     seed: u64,
-    progress: &dyn Fn(Shape, Check),
+    control: &Control,
 ) -> Result<Findings> {
-    let algorithm = &contestant.algorithm;
+    let (algorithm, timeout) = (&contestant.algorithm, timeout.into());
+    // Programs must be ended on Ctrl-C. A solver in this process may never notice it.
+    let _deferred = (!algorithm.in_process).then(|| control.defer_exit());
+    let limits = &Limits::new(timeout, None).under(control);
     let goals = [Goal::FIRST, Goal::UNIQUE, Goal::count(MOST_COUNTED)];
     let goals = &goals[..if algorithm.counts { goals.len() } else { 1 }];
-    let mut findings = Findings::default();
-    for shape in Shape::ALL.into_iter().filter(|&shape| algorithm.any_size || shape == Shape::CLASSIC) {
-        findings.shapes.push(shape);
+    let shapes =
+        Vec::from_iter(Shape::ALL.into_iter().filter(|&shape| algorithm.any_size || shape == Shape::CLASSIC));
+    let label = contestant.label.clone();
+    let mut findings =
+        Findings { label, timeout, shapes: shapes.clone(), scores: BTreeMap::new(), smallest_failure: None };
+    for (done, &shape) in shapes.iter().enumerate() {
+        control
+            .progress(&format!("testing {} on {shape}", contestant.label), done as f64 / shapes.len() as f64);
         let examiner = Examiner::new(contestant, shape, limits, seed)?;
-        let mut sitting = Sitting { examiner, goals, findings: &mut findings, progress };
-        sitting.sit(&cases::plain(shape, seed)?)?;
+        let mut suite = Suite { examiner, goals, findings: &mut findings };
+        suite.run(&cases::plain(shape, seed)?)?;
         if algorithm.pencil_marks {
-            sitting.sit(&cases::with_marks(shape, seed))?;
+            suite.run(&cases::with_marks(shape, seed))?;
         }
     }
     if let Some(failure) = &mut findings.smallest_failure {
@@ -138,16 +76,15 @@ pub(crate) fn examine(
 }
 
 /// The questions on one shape.
-struct Sitting<'a> {
+struct Suite<'a> {
     examiner: Examiner<'a>,
     goals: &'a [Goal],
     findings: &'a mut Findings,
-    progress: &'a dyn Fn(Shape, Check),
 }
 
-impl Sitting<'_> {
+impl Suite<'_> {
     /// Only the cases that the solver gets right are put to it again, which keeps the suite short.
-    fn sit(&mut self, cases: &[Case]) -> Result<()> {
+    fn run(&mut self, cases: &[Case]) -> Result<()> {
         let mut mastered = Vec::new();
         for &goal in self.goals {
             let candidates =
@@ -164,7 +101,7 @@ impl Sitting<'_> {
             return Ok(());
         }
         for (case, nodes) in mastered.iter().zip([0, 1, 7, 100].into_iter().cycle()) {
-            self.ask(Check::NodeLimits, Question::Hurry(nodes), case)?;
+            self.ask(Check::NodeLimits, Question::WithinNodes(nodes), case)?;
         }
         for case in mastered.iter().step_by(4) {
             self.ask(Check::Repeatability, Question::Repeat, case)?;
@@ -173,7 +110,6 @@ impl Sitting<'_> {
     }
 
     fn ask(&mut self, check: Check, question: Question, case: &Case) -> Result<bool> {
-        (self.progress)(case.puzzle().shape(), check);
         let mark = self.examiner.ask(question, case)?;
         let is_right = mark == Mark::Right;
         self.record(check, Some(question), case, mark);
@@ -182,10 +118,13 @@ impl Sitting<'_> {
 
     fn ask_in_batches(&mut self, cases: &[&Case], goal: Goal) -> Result<()> {
         let Some(&first) = cases.first() else { return Ok(()) };
-        let sizes = if self.examiner.has_own_batches() { &BATCH_SIZES[..] } else { &BATCH_SIZES[..3] };
+        let sizes = if self.examiner.contestant.algorithm.has_own_batches() {
+            &BATCH_SIZES[..]
+        } else {
+            &BATCH_SIZES[..3]
+        };
         let mut supply = cases.iter().copied().cycle();
         for &size in sizes {
-            (self.progress)(first.puzzle().shape(), Check::Batches);
             let batch: Vec<&Case> = supply.by_ref().take(size).collect();
             for (index, mark) in self.examiner.ask_together(&batch, goal)?.into_iter().enumerate() {
                 let mark = match mark {

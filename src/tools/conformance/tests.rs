@@ -5,7 +5,7 @@ use crate::puzzle::{Batch, Puzzle};
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Registry, Solver, Task};
 
 fn findings_of(contestant: &Contestant, timeout: Duration) -> Findings {
-    examine(contestant, &Limits::new(Some(timeout), None), 1, &|_, _| {}).unwrap()
+    conformance(contestant, timeout, 1, &Control::default()).unwrap()
 }
 
 #[test]

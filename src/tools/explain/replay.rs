@@ -2,10 +2,11 @@
 
 use super::steps::{Explanation, Step};
 use crate::base::control::Control;
-use crate::base::error::{Error, Result, ensure};
+use crate::base::error::{Result, bail, ensure};
 use crate::base::text::{counted, thousands};
-use crate::puzzle::{symbol, verify};
-use crate::solver::{Claim, Contestant, Event, Limits, Meter, Task, contain};
+use crate::puzzle::symbol;
+use crate::referee::{Instance, Panel, Status, judge};
+use crate::solver::{Contestant, Event, Limits, Task};
 
 /// The first `most` steps of a solver's attempt. The attempt runs on, within `limits`, for its totals.
 pub fn replay(
@@ -16,31 +17,27 @@ pub fn replay(
     control: &Control,
 ) -> Result<Explanation> {
     let (puzzle, name) = (task.puzzle, &contestant.label);
-    let mut solver = contestant.build(puzzle.shape())?;
+    let instance = Instance::new(contestant, puzzle.shape())?;
     ensure!(
         contestant.supports(puzzle.into(), task.goal),
         Invalid,
         "solver `{name}` does not take pencil marks"
     );
     let mut recorder = Recorder::new(puzzle.shape().side(), most);
-    let mut answer = vec![0; puzzle.cells().len()];
     let limits = limits.clone().under(control);
-    let trace =
-        || solver.trace(task, &mut Meter::new(&limits), &mut answer, &mut |event| recorder.observe(event));
-    let outcome = contain(trace)
-        .map_err(|panic| Error::Fault(format!("solver `{name}` crashed: {panic}")))?
-        .ok_or_else(|| {
-            Error::Invalid(format!("solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can"))
-        })?;
+    let Some(attempts) = instance.trace(task, &limits, &mut |event| recorder.observe(event)) else {
+        bail!(Invalid, "solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can");
+    };
+    let count = |limit| Panel::new(&limits).count(contestant, puzzle, limit, None);
+    let verdict = judge(attempts.reply(puzzle.into(), 0), task.goal, count)?;
     control.check_cancelled()?;
-    let ending = match outcome.claim {
-        Claim::Solved(_) => match verify(puzzle, &answer) {
-            Ok(()) => "solved it".to_owned(),
-            Err(fault) => format!("went wrong ({fault})"),
-        },
-        Claim::NoSolution => "found no solution".to_owned(),
-        Claim::Stopped(_) => "ran out of time".to_owned(),
-        Claim::Stuck | Claim::Crashed | Claim::Unsupported => "gave up".to_owned(),
+    let ending = match (verdict.status, verdict.fault) {
+        (_, Some(fault)) => format!("went wrong ({fault})"),
+        (Status::Solved | Status::Multiple, _) => "solved it".to_owned(),
+        (Status::NoSolution, _) => "found no solution".to_owned(),
+        (Status::Unconfirmed, _) => "made a claim that could not be confirmed".to_owned(),
+        (Status::Timeout | Status::NodeLimit, _) => "ran out of time".to_owned(),
+        _ => "gave up".to_owned(),
     };
     Ok(recorder.into_explanation(name, &ending))
 }

@@ -1,155 +1,152 @@
-//! Searching for the puzzles that cost a solver most.
-//!
-//! The search is evolutionary. Each round makes mutants ([`mutate`]) of the costliest puzzles so far
-//! ([`ranking`]), takes a few more of the starting puzzles, and has the solver attempt them all. A
-//! round depends only on the seed and the rounds before it, never on the number of threads.
+//! Searching for the puzzles that cost a solver most, by one [`climb`] or several in turn.
 
+mod climb;
 mod estimate;
 mod mutate;
+mod options;
 mod ranking;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::cmp::Reverse;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
+pub use options::HuntOptions;
+pub use ranking::Find;
 
-pub(crate) use ranking::Find;
-
-use self::mutate::{Breeder, Specimen};
-use self::ranking::Ranking;
+use self::climb::{Climb, Setup};
+use self::mutate::Breeder;
+use crate::base::choice::Choice;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result, ensure};
 use crate::base::random::{Rng, derive_seed};
-use crate::puzzle::{Shape, verify};
-use crate::solver::{Claim, Contestant, Goal, Limits, Meter, Solver, Task};
+use crate::base::text::counted;
+use crate::formats::Source;
+use crate::puzzle::{Batch, Grade, Seen, Shape};
+use crate::referee::Instance;
+use crate::solver::{Contestant, Limits};
 
-const MUTANTS_A_ROUND: usize = 16;
-const STARTERS_A_ROUND: usize = 8;
-/// The ranks from which parents are drawn.
-const PARENTS: usize = 64;
-/// From so many nodes, an attempt costs more than screening mutants by an [`estimate`].
-const SCREENING_FROM: u64 = 1_000_000;
-/// Screening stops at so many times the parent's nodes, so that the attempt can still be finished.
-const SCREENING_GAIN: f64 = 8.0;
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// A shorter share of the time could pass before the first attempt, so fewer climbs are made instead.
+const SHORTEST_CLIMB: Duration = Duration::from_millis(10);
+/// Larger inputs are sampled.
+const MOST_STARTERS: usize = 100_000;
 
-/// The solver is not slow on some puzzle, but broken.
-#[derive(Debug, thiserror::Error)]
-#[error("the solver {misdeed} on {puzzle}")]
-pub(crate) struct Broken {
-    misdeed: String,
-    puzzle: String,
+/// What a hunt found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Hunt {
+    /// The costliest puzzles, worst first. Each has exactly one solution.
+    pub finds: Vec<Find>,
+    /// The wrong answer or crash that ended the hunt early, with its puzzle.
+    pub fault: Option<String>,
 }
 
-/// What to hunt for.
-#[derive(Clone)]
-pub(crate) struct Quarry {
-    pub(crate) contestant: Contestant,
-    pub(crate) goal: Goal,
-    /// On each attempt. The time limit is replaced by the time left to the deadline.
-    pub(crate) limits: Limits,
-    pub(crate) deadline: Option<Instant>,
-    pub(crate) seed: u64,
+/// Searches for the 9x9 puzzles that cost a solver the most nodes. Cancelling `control` ends the
+/// search with what it has found.
+///
+/// ```
+/// use dokubench::tools::{HuntOptions, hunt};
+/// use dokubench::{Control, Registry};
+///
+/// let options = HuntOptions::default().rounds(5).count(3);
+/// let finds = hunt(&Registry::builtin().select("dlx")?, &options, &Control::default())?.finds;
+/// assert!(finds.len() == 3 && finds[0].nodes >= finds[2].nodes);
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+pub fn hunt(contestant: &Contestant, options: &HuntOptions, control: &Control) -> Result<Hunt> {
+    let (solver, goal) = (&*contestant.label, options.goal);
+    let takes_goal = contestant.supports(Batch::new(Shape::CLASSIC, &[]), goal);
+    ensure!(takes_goal, Invalid, "solver `{solver}` cannot prove that a solution is unique");
+    let is_something = options.climbs > 0 && options.count > 0 && options.rounds != Some(0);
+    ensure!(is_something, Invalid, "--climbs, --count and --rounds must be at least 1");
+    let (starters, pool) = (read_starters(options, control)?, control.pool()?);
+    let worker = |_| Ok(Mutex::new((Instance::new(contestant, Shape::CLASSIC)?, Breeder::new())));
+    let workers = (0..pool.current_num_threads()).map(worker).collect::<Result<_>>()?;
+    let setup = Setup {
+        solver,
+        goal,
+        limits: Limits::new(None, options.node_limit).under(control),
+        starters,
+        workers,
+    };
+    let (_deferred, mut finds) = (control.defer_exit(), Vec::new());
+    let fault = match pool.install(|| search(&setup, options, control, &mut finds)) {
+        Err(Error::Fault(fault)) => Some(fault),
+        ending => ending.map(|()| None)?,
+    };
+    finds.sort_by_key(|find| Reverse(find.nodes));
+    let mut seen = Seen::default();
+    let finds = finds.into_iter().filter(|find| seen.insert(find.puzzle())).take(options.count as usize);
+    Ok(Hunt { finds: finds.collect(), fault })
 }
 
-/// A search in progress, on the rayon pool that it was made in.
-pub(crate) struct Hunt {
-    quarry: Quarry,
-    /// The starting puzzles not yet attempted.
-    starters: Vec<[u8; 81]>,
-    ranking: Ranking,
-    /// One for each thread.
-    workers: Vec<Mutex<(Box<dyn Solver>, Breeder)>>,
-    pub(crate) rounds: u64,
-    pub(crate) attempts: u64,
-}
-
-impl Hunt {
-    /// A hunt that remembers the `keep` worst puzzles.
-    pub(crate) fn new(quarry: Quarry, mut starters: Vec<[u8; 81]>, keep: usize) -> Result<Self> {
-        Rng::new(quarry.seed).shuffle(&mut starters);
-        let worker = |_| Ok(Mutex::new((quarry.contestant.build(Shape::CLASSIC)?, Breeder::new())));
-        let workers = (0..rayon::current_num_threads()).map(worker).collect::<Result<_>>()?;
-        Ok(Self {
-            quarry,
-            starters,
-            ranking: Ranking::new(keep.max(PARENTS)),
-            workers,
-            rounds: 0,
-            attempts: 0,
-        })
-    }
-
-    /// The costliest puzzles so far, worst first. No two are the same up to symmetry.
-    pub(crate) fn worst(&self) -> impl Iterator<Item = &Find> {
-        (0..).map_while(|rank| self.ranking.get(rank))
-    }
-
-    /// Whether the deadline has passed or the user has interrupted.
-    pub(crate) fn must_stop(&self) -> bool {
-        self.quarry.limits.is_cancelled() || self.quarry.deadline.is_some_and(|end| Instant::now() >= end)
-    }
-
-    /// Runs one round. It counts in [`Self::rounds`] only if it was not cut short.
-    pub(crate) fn round(&mut self) -> Result<()> {
-        if self.starters.is_empty() && self.ranking.len() == 0 {
-            bail!("none of the starting puzzles has exactly one solution");
-        }
-        let starters = self.starters.split_off(self.starters.len().saturating_sub(STARTERS_A_ROUND));
-        let round_seed = derive_seed(self.quarry.seed, self.rounds);
-        let try_candidate = |number: usize| {
-            let worker = &self.workers[rayon::current_thread_index().unwrap_or(0)];
-            let (solver, breeder) = &mut *worker.lock().unwrap_or_else(PoisonError::into_inner);
-            let rng = &mut Rng::new(derive_seed(round_seed, number as u64));
-            let specimen = match starters.get(number) {
-                Some(&cells) => breeder.first_proper(&[cells]),
-                None => self.parent(rng).map(|parent| offspring(parent, breeder, rng)),
-            };
-            specimen.filter(|_| !self.must_stop()).map(|specimen| self.attempt(solver.as_mut(), specimen))
-        };
-        let candidates = (0..starters.len() + MUTANTS_A_ROUND).into_par_iter().with_max_len(1);
-        for find in candidates.filter_map(try_candidate).collect::<Vec<_>>() {
-            self.ranking.offer(find?);
-            self.attempts += 1;
-        }
-        self.rounds += u64::from(!self.must_stop());
-        Ok(())
-    }
-
-    /// One of the worst puzzles, the very worst most often.
-    fn parent(&self, rng: &mut Rng) -> Option<&Find> {
-        let rank =
-            (0..3).fold(self.ranking.len().min(PARENTS).checked_sub(1)?, |rank, _| rng.below(rank + 1));
-        self.ranking.get(rank)
-    }
-
-    fn attempt(&self, solver: &mut dyn Solver, specimen: Specimen) -> Result<Find> {
-        let Quarry { contestant, goal, limits, deadline, seed } = &self.quarry;
-        let timeout = deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        let limits = Limits { timeout, ..limits.clone() };
-        let (puzzle, mut answer) = (specimen.puzzle(), [0; 81]);
-        let broken = |misdeed: &str| Broken { misdeed: misdeed.to_owned(), puzzle: puzzle.to_string() };
-        let solve = || solver.solve(Task::new(puzzle, *goal, *seed), &mut Meter::new(&limits), &mut answer);
-        let outcome = catch_unwind(AssertUnwindSafe(solve)).map_err(|_| broken("crashed"))?;
-        match outcome.claim {
-            Claim::Solved(1) => {
-                verify(puzzle, &answer).map_err(|fault| broken(&format!("is wrong ({fault})")))?
+/// The puzzles of the inputs, or a seeded reservoir sample of them.
+fn read_starters(options: &HuntOptions, control: &Control) -> Result<Vec<[u8; 81]>> {
+    let builtin = Vec::from_iter(Grade::ALL.iter().copied().map(Source::Builtin));
+    let (mut starters, mut read, mut rng) = (Vec::new(), 0, Rng::new(options.seed));
+    for source in if options.starters.is_empty() { &builtin } else { &options.starters } {
+        let mut reader = source.open(&options.reading)?;
+        for block in &mut reader {
+            let block = block?;
+            control.check_cancelled()?;
+            let plain = block.puzzles().shape() == Shape::CLASSIC && !block.puzzles().has_marks();
+            ensure!(
+                plain,
+                Invalid,
+                "{}: a hunt takes only 9x9 puzzles without pencil marks",
+                block.location(0)
+            );
+            for &cells in block.puzzles().cells().as_chunks().0 {
+                read += 1;
+                if read <= MOST_STARTERS {
+                    starters.push(cells);
+                } else if let Some(starter) = starters.get_mut(rng.below(read)) {
+                    *starter = cells;
+                }
             }
-            Claim::Solved(_) | Claim::NoSolution => bail!(broken("miscounts the solutions")),
-            Claim::Crashed => bail!(broken("crashed")),
-            Claim::Unsupported => bail!("solver `{}` does not support {puzzle}", contestant.label),
-            Claim::Stuck | Claim::Stopped(_) => {}
         }
-        let nodes =
-            outcome.nodes.with_context(|| format!("solver `{}` counts no nodes", contestant.label))?;
-        Ok(Find { specimen, nodes, finished: outcome.claim == Claim::Solved(1) })
+        if !options.starters.is_empty() {
+            control.note(reader.summary());
+        }
     }
+    Ok(starters)
 }
 
-/// Half the mutants of a costly puzzle stay unscreened, since the estimate does not fit every solver.
-fn offspring(parent: &Find, breeder: &mut Breeder, rng: &mut Rng) -> Specimen {
-    if parent.nodes >= SCREENING_FROM && rng.chance(0.5) {
-        breeder.aimed_mutant(&parent.specimen, SCREENING_GAIN * parent.nodes as f64, rng)
-    } else {
-        breeder.mutant(&parent.specimen, rng)
+/// Adds each climb's share of the worst puzzles to `finds`, even if the climb then fails.
+fn search(setup: &Setup<'_>, options: &HuntOptions, control: &Control, finds: &mut Vec<Find>) -> Result<()> {
+    let &HuntOptions { climbs, rounds: most_rounds, .. } = options;
+    let time = options.time.unwrap_or(most_rounds.is_none().then_some(DEFAULT_TIME));
+    let (start, share) = (Instant::now(), options.count.div_ceil(climbs) as usize);
+    let (mut made, mut rounds, mut attempts) = (0, 0, 0);
+    while made < climbs && !control.is_cancelled() && time.is_none_or(|time| start.elapsed() < time) {
+        let ends_after =
+            |time: Duration| (time / climbs * (made + 1)).max(start.elapsed() + SHORTEST_CLIMB).min(time);
+        let deadline = time.and_then(|time| start.checked_add(ends_after(time)));
+        let mut climb = Climb::new(setup, derive_seed(options.seed, made.into()), deadline, share);
+        let mut ending = Ok(());
+        while ending.is_ok() && !climb.must_stop() && most_rounds != Some(climb.rounds) {
+            ending = climb.round();
+            let by_time = time.map_or(0.0, |time| start.elapsed().div_duration_f64(time));
+            let by_rounds = most_rounds
+                .map_or(0.0, |most| (rounds + climb.rounds) as f64 / most as f64 / f64::from(climbs));
+            let worst = climb.worst().next().map(|find| format!("worst: {}", find.cost()));
+            control.progress(&worst.unwrap_or_default(), by_time.max(by_rounds).min(1.0));
+        }
+        finds.extend(climb.worst().take(share));
+        ending?;
+        (made, rounds, attempts) = (made + 1, rounds + climb.rounds, attempts + climb.attempts);
     }
+    control.note(format_args!(
+        "{}: {} in {}",
+        setup.solver,
+        counted(attempts, "attempt"),
+        counted(rounds, "round")
+    ));
+    if !control.is_cancelled() {
+        ensure!(!finds.is_empty(), GaveUp, "the time ran out before any puzzle was attempted");
+        if made < climbs {
+            control.note(format_args!("the time allowed {} of {climbs}", counted(made.into(), "climb")));
+        }
+    }
+    Ok(())
 }

@@ -3,20 +3,27 @@
 use std::collections::HashSet;
 
 use super::mutate::Specimen;
+use crate::base::text::thousands;
 use crate::puzzle::{Fingerprint, Puzzle};
 
 /// A puzzle and what it cost.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Find {
+pub struct Find {
     pub(super) specimen: Specimen,
-    pub(crate) nodes: u64,
+    /// What the attempt cost.
+    pub nodes: u64,
     /// False if the solver was stopped or gave up, so that `nodes` is only a lower bound.
-    pub(crate) finished: bool,
+    pub finished: bool,
 }
 
 impl Find {
-    pub(crate) fn puzzle(&self) -> Puzzle<'_> {
+    /// The puzzle.
+    pub fn puzzle(&self) -> Puzzle<'_> {
         self.specimen.puzzle()
+    }
+
+    pub(crate) fn cost(&self) -> String {
+        format!("{} nodes{}", thousands(self.nodes), if self.finished { "" } else { " and still unsolved" })
     }
 }
 

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
-
+use crate::base::error::Result;
 use crate::formats::{Block, ReadOptions, Reader, Source};
 use crate::puzzle::Batch;
 
@@ -16,17 +15,13 @@ const BLOCK_SIZE: usize = 2048;
 pub(super) struct Piece {
     block: Arc<Block>,
     within_block: Range<usize>,
-    first_position: u64,
+    /// The place of its first puzzle among those of all the inputs, from 0.
+    pub(super) first_position: u64,
 }
 
 impl Piece {
     pub(super) fn puzzles(&self) -> Batch<'_> {
         self.block.puzzles().slice(self.within_block.clone())
-    }
-
-    /// The places of its puzzles among those of all the inputs, from 0.
-    pub(super) fn positions(&self) -> Range<u64> {
-        self.first_position..self.first_position + self.within_block.len() as u64
     }
 
     pub(super) fn location(&self, index: usize) -> String {
@@ -52,9 +47,9 @@ impl<'a> Feed<'a> {
         Self { sources, reading, reader: None, started: None, next_position: 0, summaries, result: Ok(()) }
     }
 
-    /// Replaces `piece` with the next puzzles, as many as `appetite` says for a block of their kind.
+    /// Replaces `piece` with the next puzzles, as many as `size_for` says for a block of their kind.
     /// False at the end of the input or at a fault in it.
-    pub(super) fn take(&mut self, piece: &mut Piece, appetite: impl FnOnce(Batch<'_>) -> usize) -> bool {
+    pub(super) fn take(&mut self, piece: &mut Piece, size_for: impl FnOnce(Batch<'_>) -> usize) -> bool {
         let start = match self.started.take() {
             Some((block, taken)) => {
                 piece.block = block;
@@ -71,10 +66,10 @@ impl<'a> Feed<'a> {
             }
         };
         let puzzles = piece.block.puzzles();
-        let end = start + appetite(puzzles).min(puzzles.len() - start);
+        let end = start + size_for(puzzles).min(puzzles.len() - start);
         self.started = (end < puzzles.len()).then(|| (piece.block.clone(), end));
         (piece.within_block, piece.first_position) = (start..end, self.next_position);
-        self.next_position = piece.positions().end;
+        self.next_position += (end - start) as u64;
         true
     }
 

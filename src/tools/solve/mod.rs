@@ -1,144 +1,112 @@
-//! Answering a stream of puzzles on several threads, in input order and constant memory.
+//! Solving one puzzle, or a stream of them on several threads, in input order and constant memory.
 //!
-//! Each thread takes a piece of the input from the [`Feed`], turns it into text with its own
-//! [`Worker`], and hands the text to the [`Outlet`]. No thread only reads or only writes, so one
-//! thread does the whole job without a hand-over, and a typed puzzle is answered at once.
+//! Each thread takes a piece of the input from the [`Feed`], answers it with its own [`Worker`], and
+//! hands the answers to the [`Outlet`]. No thread only reads or only writes, so one thread does the
+//! whole job without a hand-over, and a typed puzzle is answered at once.
 
+mod answers;
 mod feed;
+mod options;
 mod outlet;
 mod worker;
 
-use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+pub use answers::{Answer, Answers};
+pub use options::SolveOptions;
 
-use crate::formats::{ReadOptions, Source};
-use crate::solver::{Contestant, Goal, Limits, Registry};
+use crate::base::control::Control;
+use crate::base::error::{Result, ensure};
+use crate::base::workers::{lock, run_on_all};
+use crate::formats::Source;
+use crate::puzzle::{Grid, Puzzle, Shape};
 use feed::{Feed, Piece};
 use outlet::Outlet;
 use worker::Worker;
 
-/// What to print for a puzzle that is solved.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Style {
-    Line,
-    Board,
-    Count,
+/// A checked solution from the fastest solver, or `None` if another confirms that there is none.
+///
+/// ```
+/// let grid: dokubench::Grid = "1..4..1..3..4..3".parse()?;
+/// let solution = dokubench::tools::solve(grid.puzzle())?.unwrap();
+/// assert_eq!(solution.puzzle().to_string(), "1234341223414123");
+/// assert_eq!(dokubench::tools::count(grid.puzzle(), 10)?, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(puzzle: Puzzle<'_>) -> Result<Option<Grid>> {
+    let answers = answer_one(puzzle, &SolveOptions::default())?;
+    Ok(answers.iter().find_map(|answer| Grid::from_cells(answer.solution?.cells()).ok()))
 }
 
-/// What is asked of every puzzle.
-pub(crate) struct Question<'a> {
-    pub(crate) registry: &'a Registry,
-    /// `None` for the fastest on each kind of puzzle.
-    pub(crate) solver: Option<Contestant>,
-    pub(crate) goal: Goal,
-    pub(crate) style: Style,
-    pub(crate) limits: Limits,
-    pub(crate) seed: u64,
+/// The number of solutions, stopping at `limit`.
+pub fn count(puzzle: Puzzle<'_>, limit: u64) -> Result<u64> {
+    Ok(answer_one(puzzle, &SolveOptions::default().count(limit))?
+        .iter()
+        .filter_map(|answer| answer.count)
+        .sum())
 }
 
-/// How the stream ended.
-pub(crate) struct Ending {
-    /// An error in the input comes after the answers to all the puzzles before it.
-    pub(crate) result: Result<()>,
-    /// The puzzles that got a status word.
-    pub(crate) unanswered: u64,
-    /// What was read, and the first wrong answer or crash that each thread met.
-    pub(crate) notes: Vec<String>,
+fn answer_one(puzzle: Puzzle<'_>, options: &SolveOptions) -> Result<Answers> {
+    let mut answers = Answers::default();
+    Worker::new(options, &Control::default()).answer(puzzle.into(), 0, &mut answers)?;
+    let is_settled = answers.iter().all(|answer| answer.status.is_success());
+    ensure!(is_settled, Internal, "a built-in solver failed on {puzzle}");
+    Ok(answers)
 }
 
-/// Answers every puzzle. `emit` gets the text in input order, with the number of puzzles it covers.
-pub(crate) fn solve_all(
+/// Answers every puzzle of the sources, and hands the answers to `take` in order, some at a time.
+///
+/// An error in the input comes after the answers to all the puzzles before it. At the end, `control`
+/// is told what was read, and of the first wrong answer or crash that each thread met.
+///
+/// ```
+/// use dokubench::tools::{SolveOptions, solve_all};
+/// use dokubench::{Control, Dataset, Status};
+///
+/// let (hard, mut unique) = (Dataset::open("hard")?, 0);
+/// solve_all([hard.clone()], &SolveOptions::default().count(2), &Control::default(), |answers| {
+///     Ok(unique += answers.iter().filter(|answer| answer.status == Status::Solved).count())
+/// })?;
+/// assert_eq!(unique, hard.len());
+/// # Ok::<(), dokubench::Error>(())
+/// ```
+pub fn solve_all(
+    sources: impl IntoIterator<Item = impl Into<Source>>,
+    options: &SolveOptions,
+    control: &Control,
+    mut take: impl FnMut(&Answers) -> Result<()> + Send,
+) -> Result<()> {
+    stream(sources.into_iter().map(Into::into).collect(), options, control, &mut take)
+}
+
+fn stream(
     sources: Vec<Source>,
-    reading: &ReadOptions,
-    question: &Question<'_>,
-    pool: &rayon::ThreadPool,
-    emit: impl FnMut(&[u8], usize) -> io::Result<()> + Send,
-) -> Ending {
-    let feed = Mutex::new(Feed::new(sources, reading));
-    let outlet = Outlet::new(emit, pool.current_num_threads());
-    let failed = Arc::new(AtomicBool::new(false));
-    let limits = Limits { cancel: Some(failed.clone()), ..question.limits.clone() };
-    let finished = pool.broadcast(|_| {
-        let mut worker = Worker::new(question, &limits);
-        let result = work(&mut worker, &feed, &outlet);
-        if result.is_err() {
-            outlet.close();
-            failed.store(true, Ordering::Relaxed);
-        }
-        (result, worker.unanswered, worker.first_fault)
-    });
-    let (result, notes) = feed.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
-    let mut ending = Ending { result, unanswered: 0, notes };
-    for (result, unanswered, fault) in finished {
-        ending.result = result.and(ending.result);
-        ending.unanswered += unanswered;
-        ending.notes.extend(fault);
+    options: &SolveOptions,
+    control: &Control,
+    take: outlet::Take<'_>,
+) -> Result<()> {
+    if let Some(solver) = &options.solver {
+        // A solver that cannot be built is reported before any input is awaited.
+        solver.build(Shape::CLASSIC)?;
     }
-    ending
-}
-
-fn work<E>(worker: &mut Worker<'_>, feed: &Mutex<Feed<'_>>, outlet: &Outlet<E>) -> Result<()>
-where
-    E: FnMut(&[u8], usize) -> io::Result<()>,
-{
-    let (mut piece, mut text) = (Piece::default(), Vec::new());
-    while lock(feed).take(&mut piece, |puzzles| worker.appetite(puzzles)) {
-        text.clear();
-        worker.answer(&piece, &mut text)?;
-        if !outlet.deliver(piece.positions(), &mut text)? {
-            break;
-        }
-    }
-    Ok(())
-}
-
-/// A poisoned lock means that a thread has panicked, which the pool passes on in any case.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solver::{Algorithm, Claim, Meter, Outcome, Solver, Task};
-
-    /// Does what the first cell of a 4x4 puzzle tells it to.
-    struct Unreliable;
-
-    impl Solver for Unreliable {
-        fn solve(&mut self, task: Task<'_>, _: &mut Meter<'_>, answer: &mut [u8]) -> Outcome {
-            answer.copy_from_slice(&[1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]);
-            match task.puzzle.cells()[0] {
-                3 => Outcome::new(Claim::NoSolution),
-                4 => panic!("a four"),
-                _ => Outcome::new(Claim::Solved(1)),
+    let pool = control.pool()?;
+    let feed = Mutex::new(Feed::new(sources, &options.reading));
+    let (outlet, faults) = (Outlet::new(take, pool.current_num_threads()), Mutex::new(Vec::new()));
+    let work = |shared: &Control| {
+        let (mut worker, mut has_met_a_fault) = (Worker::new(options, shared), false);
+        let (mut piece, mut answers) = (Piece::default(), Answers::default());
+        while !shared.is_cancelled() && lock(&feed).take(&mut piece, |puzzles| worker.piece_size(puzzles)) {
+            let fault = worker.answer(piece.puzzles(), piece.first_position, &mut answers)?;
+            if let Some((index, fault)) = fault.filter(|_| !has_met_a_fault && !shared.is_cancelled()) {
+                lock(&faults).push(format!("{}: {fault}", piece.location(index)));
+                has_met_a_fault = true;
             }
+            outlet.deliver(piece.first_position, &mut answers, shared)?;
         }
-    }
-
-    #[test]
-    fn wrong_answers_false_claims_and_panics_spoil_only_their_own_puzzles() {
-        let algorithm =
-            Algorithm::new("unreliable", "", |_, _| Ok(Box::new(Unreliable))).any_size().batched();
-        let registry = &Registry::builtin().with(algorithm);
-        let solver = registry.select("unreliable").ok();
-        let (goal, style, limits) = (Goal::FIRST, Style::Line, Limits::default());
-        let question = Question { registry, solver, goal, style, limits, seed: 0 };
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, [1, 4, 2, 3, 1].map(|first| format!("{first:.<16}\n")).concat()).unwrap();
-        let sources = vec![Source::resolve(file.path().to_str().unwrap()).unwrap()];
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let mut out = Vec::new();
-        let emit = |text: &[u8], _| io::Write::write_all(&mut out, text);
-        let ending = solve_all(sources, &ReadOptions::default(), &question, &pool, emit);
-        assert_eq!(
-            String::from_utf8(out).unwrap(),
-            "1234341221434321\ncrashed\nwrong\nwrong\n1234341221434321\n"
-        );
-        assert_eq!(ending.unanswered, 3);
-        assert!(ending.notes.iter().any(|note| note.contains(":2: ") && note.ends_with("a four")));
-    }
+        Ok(())
+    };
+    let worked = run_on_all(&pool, control, work, || Ok(()));
+    let (read, summaries) = feed.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
+    summaries.iter().chain(&*lock(&faults)).for_each(|note| control.note(note));
+    worked.and(read).and(control.check_cancelled())
 }

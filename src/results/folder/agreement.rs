@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::results::folder::{Machine, Manifest, RunSettings};
+use super::manifest::{Machine, Manifest, RunSettings};
 
 /// Each way in which `new` was set up differently from `old`, in words. Threads and shards aside.
 pub(crate) fn differences(old: &Manifest, new: &Manifest) -> Vec<String> {

@@ -105,3 +105,23 @@ fn a_write_that_fails_leaves_the_old_file_and_no_other() {
         assert_eq!((scratch.read(OUTPUT), fs::read_dir(scratch.path("out")).unwrap().count()), (puzzle, 1));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_leaves_only_whole_files() {
+    use std::io::Write;
+    let scratch = Scratch::new();
+    let mut command = plain(&scratch, "convert --to dimacs --out out");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // The pipe stays open, so the command cannot finish first.
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(format!("{PUZZLE}\n").repeat(200).as_bytes()).unwrap();
+    while !scratch.path(OUTPUT).exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let (files, formula) = (fs::read_dir(scratch.path("out")).unwrap().count(), scratch.read(OUTPUT));
+    assert!((1..=files).all(|number| scratch.read(&format!("out/{number}.cnf")) == formula));
+}

@@ -138,7 +138,10 @@ fn a_replay_does_not_take_a_solver_at_its_word() {
         tools::replay(&faulty, task, &Limits::default(), 10, &Control::default()).map(|replay| replay.summary)
     };
     assert!(replay(Some(Claim::Solved(1))).unwrap().contains("solved it"));
-    assert!(matches!(replay(None), Err(Error::Fault(cause)) if cause.contains("out of ideas")));
+    for claim in [Claim::Solved(0), Claim::NoSolution] {
+        assert!(replay(Some(claim)).unwrap().contains("went wrong"), "{claim:?}");
+    }
+    assert!(replay(None).unwrap().contains("out of ideas"));
 }
 
 #[test]

@@ -32,14 +32,13 @@ pub(super) fn rate_if_needed(
     const BLOCK: usize = 1024;
     let mut grades = vec![None; corpus.store.len()];
     for (done, block) in sample.chunks(BLOCK).enumerate() {
-        control.check_cancelled()?;
         control
             .progress(&format!("rating {}", corpus.info.name), (done * BLOCK) as f64 / sample.len() as f64);
         let wanted: Vec<u32> =
             block.iter().copied().filter(|&position| is_wanted(corpus, position)).collect();
         let mut puzzles = Puzzles::default();
         wanted.iter().for_each(|&position| corpus.store.with_puzzle(position, |puzzle| puzzles.push(puzzle)));
-        let ratings = rate_all(puzzles.batch(), &crate::Control::default()).unwrap_or_default();
+        let ratings = rate_all(puzzles.batch(), control)?;
         for (position, difficulty) in wanted.into_iter().zip(ratings) {
             let Ok(Difficulty { rating, .. }) = difficulty else { continue };
             grades[position as usize] = Some(rating.grade());

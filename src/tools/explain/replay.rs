@@ -9,6 +9,7 @@ use crate::referee::{Instance, Panel, Status, judge};
 use crate::solver::{Contestant, Event, Limits, Task};
 
 /// The first `most` steps of a solver's attempt. The attempt runs on, within `limits`, for its totals.
+/// Its claim is checked as in a run.
 pub fn replay(
     contestant: &Contestant,
     task: Task<'_>,
@@ -36,7 +37,8 @@ pub fn replay(
         (Status::Solved | Status::Multiple, _) => "solved it".to_owned(),
         (Status::NoSolution, _) => "found no solution".to_owned(),
         (Status::Unconfirmed, _) => "made a claim that could not be confirmed".to_owned(),
-        (Status::Timeout | Status::NodeLimit, _) => "ran out of time".to_owned(),
+        (Status::Timeout, _) => "ran out of time".to_owned(),
+        (Status::NodeLimit, _) => "ran out of nodes".to_owned(),
         _ => "gave up".to_owned(),
     };
     Ok(recorder.into_explanation(name, &ending))

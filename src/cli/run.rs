@@ -9,7 +9,6 @@ use super::programs::ProgramFlags;
 use super::{Exit, common};
 use crate::base::error::Result;
 use crate::harness::Experiment;
-use crate::harness::slurm::{self, Array};
 use crate::solver::Registry;
 
 /// Race solvers on datasets, and leave a folder of results and charts
@@ -39,8 +38,8 @@ impl Args {
             None => self.experiment.into(),
         };
         experiment.external = self.programs.added_to(experiment.external);
-        if let Some(array) = self.cluster.slurm {
-            return send_to_slurm(experiment, array, &self.cluster, registry);
+        if let Some(exit) = self.cluster.send(&experiment, registry)? {
+            return Ok(exit);
         }
         let again = if experiment.external.is_empty() { "" } else { " (with each --external again)" };
         let (control, progress) = common::watched(None);
@@ -59,28 +58,4 @@ impl Args {
         let summary = run.report(&control)?;
         Exit::verdict(!summary.has_faults(), super::report::print(&run, &summary))
     }
-}
-
-fn send_to_slurm(
-    experiment: Experiment,
-    array: Array,
-    flags: &ClusterFlags,
-    registry: &Registry,
-) -> Result<Exit> {
-    let (experiment, options) = (slurm::settle(experiment, array)?, slurm::sbatch_options(&flags.sbatch)?);
-    let destination = experiment.destination()?;
-    let script = slurm::script(&experiment, destination.folder.path(), array, &options)?;
-    // A mistake is better found here than by every task. Rating the puzzles is left to them.
-    let (control, progress) = common::watched(None);
-    experiment.rehearse(registry, &control)?;
-    drop(progress);
-    if flags.print_script {
-        write!(io::stdout(), "{script}")?;
-        return Ok(Exit::Done);
-    }
-    let folder = destination.folder.path().display().to_string();
-    drop(destination);
-    let is_faultless = slurm::submit(&script)?;
-    common::note(format_args!("the report goes to {folder}, with the logs under {}", slurm::LOGS));
-    Ok(if is_faultless { Exit::Done } else { Exit::Negative })
 }

@@ -23,9 +23,7 @@ impl Experiment {
     /// [`Error::Cancelled`] if it had not begun. A solver's wrong answer or crash is a result, and no error.
     pub fn run(&self, registry: &Registry, control: &Control) -> Result<Run> {
         let experiment = self.clone().with_resumed_settings()?;
-        let mut destination = experiment.destination()?;
-        let mut plan = Plan::new(&experiment, registry, control)?;
-        destination.protect(plan.contestants.iter().flat_map(|contestant| contestant.files()))?;
+        let (destination, mut plan) = experiment.prepare(registry, control)?;
         let _deferred = control.defer_exit();
         let folder = &destination.folder;
         if experiment.resume && folder.holds_a_run() {
@@ -47,13 +45,15 @@ impl Experiment {
         Ok(Run::new(folder.clone(), plan.manifest, tally).force(experiment.force))
     }
 
-    /// Finds the mistakes that a run would, short of rating its puzzles.
-    pub(crate) fn rehearse(&self, registry: &Registry, control: &Control) -> Result<()> {
-        Plan::new(&Self { group_by: None, ..self.clone() }, registry, control).map(drop)
+    /// Takes the run folder and makes the plan. Nothing in the folder is changed yet.
+    pub(super) fn prepare(&self, registry: &Registry, control: &Control) -> Result<(Destination, Plan)> {
+        let mut destination = self.destination()?;
+        let plan = Plan::new(self, registry, control)?;
+        destination.protect(plan.contestants.iter().flat_map(|contestant| contestant.files()))?;
+        Ok((destination, plan))
     }
 
-    /// Takes the run folder. Nothing in it is changed yet.
-    pub(crate) fn destination(&self) -> Result<Destination> {
+    fn destination(&self) -> Result<Destination> {
         ensure!(!(self.force && self.resume), Invalid, "--force and --resume cannot be used together");
         let mut inputs = self.read_from.clone();
         inputs.extend(self.sources()?.iter().flat_map(|(_, source)| source.files()));

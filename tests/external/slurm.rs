@@ -1,4 +1,9 @@
-//! `run --slurm`, on the one-node Slurm that `.ci/slurm` starts.
+//! `run --slurm`, with a mock of `sbatch` and on the one-node Slurm that `.ci/slurm` starts.
+
+use std::os::unix::fs::symlink;
+
+use dokubench::harness::{Experiment, Slurm};
+use dokubench::{Control, Error, Registry};
 
 use super::*;
 
@@ -59,6 +64,123 @@ fn mistakes_are_refused_before_anything_is_submitted() {
         assert!(message.contains(cause), "{message}");
         assert!(!bench.path("out").exists());
     }
+}
+
+/// Gives `command` an `sbatch` that only saves each job, as `job-1` and `job-2`.
+fn with_mock_sbatch(bench: &Bench, mut command: Command) -> Command {
+    // A script that this process had open for writing could be too busy to run, so `sh` writes it.
+    let mock = r#"#!/bin/sh
+        [ "$1" = --version ] && exit
+        case $* in *afterany*) job=2 ;; *) job=1 ;; esac
+        cat >"${0%/*}/job-$job" && echo $job"#;
+    let mut write = Command::new("sh");
+    write.args(["-c", r#"echo "$0" >sbatch && chmod +x sbatch"#, mock]).current_dir(bench.path(""));
+    exits_with(0, write);
+    command.env("PATH", format!("{}:{}", bench.path("").display(), std::env::var("PATH").unwrap()));
+    command
+}
+
+/// Runs both tasks of the saved array, then the merge, and returns what the merge said.
+fn run_saved_jobs(bench: &Bench, merge_status: i32) -> String {
+    let job = |name: &str, task: &str| {
+        let mut command = Command::new("sh");
+        command.arg(bench.path(name)).env("SLURM_ARRAY_TASK_ID", task);
+        command
+    };
+    for task in ["0", "1"] {
+        exits_with(0, job("job-1", task));
+    }
+    exits_with(merge_status, job("job-2", "")).1
+}
+
+#[test]
+fn a_users_file_is_replaced_only_by_force_even_if_it_comes_while_the_jobs_wait() {
+    let bench = bench();
+    let submit = |status: i32, more: &[&str]| {
+        let command = dokubench(&bench, &[&["--slurm", "2", "--out", "out"], more].concat());
+        exits_with(status, with_mock_sbatch(&bench, command))
+    };
+    assert_eq!(submit(0, &[]).0, "Submitted the shards as job array 1\nSubmitted the merge as job 2\n");
+    let mine = bench.path("out/summary.csv");
+    fs::write(&mine, "mine").unwrap();
+    assert!(run_saved_jobs(&bench, 2).contains("summary.csv"));
+    assert!(submit(2, &["--resume"]).1.contains("summary.csv"));
+    assert_eq!(fs::read_to_string(&mine).unwrap(), "mine");
+
+    for again in ["--force", "--resume"] {
+        submit(0, &[again]);
+        run_saved_jobs(&bench, 0);
+        assert_eq!(rows_in(&bench.path("out")).len(), 300);
+    }
+}
+
+#[test]
+fn not_even_force_replaces_or_deletes_an_input() {
+    let bench = bench();
+    fs::create_dir_all(bench.path("out/slurm/shards/1")).unwrap();
+    for name in ["out/results.csv", "out/slurm/shards/1/mine.txt"] {
+        fs::copy(bench.path("puzzles.txt"), bench.path(name)).unwrap();
+    }
+    symlink("out/slurm/shards/1/mine.txt", bench.path("into.txt")).unwrap();
+    symlink(bench.path("puzzles.txt"), bench.path("out/slurm/shards/link.txt")).unwrap();
+    fs::write(bench.path("out/experiment.toml"), "seed = 5").unwrap();
+    for input in [
+        "out/results.csv",
+        "out/slurm/shards/1/mine.txt",
+        "into.txt",
+        "out/slurm/shards/link.txt",
+        "--config=out/experiment.toml",
+    ] {
+        let command = dokubench(&bench, &[input, "--slurm", "2", "--out", "out", "--force"]);
+        let (_, message) = exits_with(2, with_mock_sbatch(&bench, command));
+        assert!(message.contains("is an input"), "{input}: {message}");
+        assert!(!bench.path("job-1").exists() && bench.path("into.txt").exists());
+    }
+}
+
+fn experiment(bench: &Bench) -> Experiment {
+    let experiment = Experiment::default().input(bench.path("puzzles.txt")).out(bench.path("out"));
+    experiment.solvers(["dlx"]).timeout(None).budget(None)
+}
+
+#[test]
+fn the_librarys_script_runs_the_executable_that_it_is_given() {
+    let (bench, registry, control) = (bench(), Registry::builtin(), Control::default());
+    let script = |shards| {
+        Slurm::new(env!("CARGO_BIN_EXE_dokubench"), shards).script(&experiment(&bench), &registry, &control)
+    };
+    assert!(matches!(script(0), Err(Error::Invalid(_))));
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script(2).unwrap().text]);
+    exits_with(0, with_mock_sbatch(&bench, shell));
+    run_saved_jobs(&bench, 0);
+    assert_eq!(rows_in(&bench.path("out")).len(), 300);
+}
+
+#[test]
+fn the_library_submits_and_can_stop_waiting() {
+    let Some(configuration) = test_cluster() else { return };
+    if std::env::var_os("SLURM_CONF") != Some(configuration) {
+        return common::skip("SLURM_CONF does not name the test Slurm");
+    }
+    let (bench, registry, control) = (bench(), Registry::builtin(), Control::default());
+    let submit = |slurm: &Slurm, experiment: &Experiment| {
+        slurm.script(experiment, &registry, &control)?.submit(std::io::sink(), &control)
+    };
+    let slurm = Slurm::new(env!("CARGO_BIN_EXE_dokubench"), 2).sbatch("--wait");
+    let submission = submit(&slurm, &experiment(&bench)).unwrap();
+    assert!(submission.jobs.len() == 2 && !submission.failed, "{submission:?}");
+    assert_eq!(rows_in(&bench.path("out")).len(), 300);
+
+    let (held, again) = (slurm.sbatch("--hold --job-name=held"), experiment(&bench).force(true));
+    let queued = || Command::new("squeue").args(["--noheader", "--name=held"]).output().unwrap().stdout;
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| submit(&held, &again));
+        wait_until("both jobs are queued", || queued().split_inclusive(|&byte| byte == b'\n').count() == 2);
+        control.cancel();
+        assert!(matches!(waiting.join().unwrap(), Err(Error::Cancelled)));
+    });
+    assert!(Command::new("scancel").arg("--name=held").status().unwrap().success());
 }
 
 #[test]

@@ -3,28 +3,44 @@
 //! The experiment travels inside the job, so a task that is requeued days later runs what was
 //! submitted, and takes no command from any file.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
-use super::{Array, LOGS, SHARDS};
+use super::array::Slurm;
 use crate::base::error::{Context, Error, Result};
-use crate::harness::Experiment;
+use crate::harness::experiment::Experiment;
+use crate::results::folder::RunFolder;
 
-/// The script for an experiment whose results go to `out`.
-pub(crate) fn script(
+/// Where the shards' own run folders lie inside the run folder.
+pub(super) const SHARDS: &str = "slurm/shards";
+pub(super) const LOGS: &str = "slurm/logs";
+/// Begins each line that the script prints for a job. The job's id ends it.
+pub(super) const SUBMITTED: &str = "Submitted the";
+
+/// The script that submits an experiment, from [`Slurm::script`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SlurmScript {
+    /// Its text, for `sh`.
+    pub text: String,
+    /// The run folder that the shards will be merged into.
+    pub folder: PathBuf,
+}
+
+/// The script for an experiment whose results go to `folder`, where nothing is in their way.
+pub(super) fn write(
+    slurm: &Slurm,
     experiment: &Experiment,
-    out: &Path,
-    array: Array,
+    folder: &RunFolder,
     options: &[String],
-) -> Result<String> {
-    let out = path::absolute(out).cannot("find", out)?;
-    let program = quote(&std::env::current_exe().context("cannot find this program")?)?;
-    let (here, shards, logs) = (
-        quote(&std::env::current_dir().context("cannot find the current folder")?)?,
-        quote(&out.join(SHARDS))?,
-        out.join(LOGS),
-    );
+) -> Result<SlurmScript> {
+    let out = path::absolute(folder.path()).cannot("find", folder.path())?;
+    let here = quote(std::env::current_dir().context("cannot find the current folder")?)?;
+    let (program, shards, logs) = (quote(&slurm.executable)?, quote(out.join(SHARDS))?, out.join(LOGS));
     let (shard_log, merge_log) = (log_pattern(&logs, "task-%a.log")?, log_pattern(&logs, "merge.log")?);
     let clear = if experiment.force { format!("rm -rf {shards}\n") } else { String::new() };
+    // Otherwise the merge must spare whatever is put in the folder while the jobs wait.
+    let replaces = experiment.force || RunFolder::RECORDS.iter().any(|name| folder.is_own(name));
+    let force = if replaces { " --force" } else { "" };
 
     let toml =
         toml::to_string_pretty(&Experiment { out: None, force: false, resume: false, ..experiment.clone() })
@@ -33,8 +49,8 @@ pub(crate) fn script(
         Some(threads) => (threads, String::new()),
         None => (1, r#" --threads "${SLURM_CPUS_PER_TASK:-1}""#.to_owned()),
     };
-    let (count, last) = (array.shards, array.shards - 1);
-    let throttle = array.at_once.map_or_else(String::new, |at_once| format!("%{at_once}"));
+    let (count, last) = (slurm.shards, slurm.shards - 1);
+    let throttle = slurm.at_once.map_or_else(String::new, |at_once| format!("%{at_once}"));
     let shard_job = format!(
         "#!/bin/sh
 #SBATCH --job-name=dokubench
@@ -51,7 +67,8 @@ exec {program} run --shard \"$shard/{count}\" --out {shards}/\"$shard\" --resume
         "#!/bin/sh
 #SBATCH --job-name=dokubench-merge
 #SBATCH --open-mode=append
-exec {program} report {shards}/* --out {} --force
+cd {here} || exit 2
+exec {program} report {shards}/* --out {}{force}
 ",
         quote(&out)?
     );
@@ -59,7 +76,7 @@ exec {program} report {shards}/* --out {} --force
     // Waiting for the array would hold back the submission of the merge.
     let array_options = join(options.iter().filter(|word| !["--wait", "-W"].contains(&word.as_str())))?;
     let merge_options = join(options.iter())?;
-    Ok(format!(
+    let text = format!(
         r#"#!/bin/sh
 # Submits a dokubench run to Slurm. Run it with sh, not with sbatch.
 
@@ -79,7 +96,7 @@ array=$(shard_job | sbatch --parsable --output={shard_log}{array_options}) || {{
 array=${{array%%;*}}
 [ -n "$array" ] || exit 0
 mkdir -p {shards}
-echo "Submitted the shards as job array $array"
+echo "{SUBMITTED} shards as job array $array"
 # The merge runs however the shards end, and names any that is missing or unfinished.
 merge=$(merge_job | sbatch --parsable --output={merge_log}{merge_options} --dependency="afterany:$array")
 status=$?
@@ -88,13 +105,14 @@ status=$?
     scancel "$array"
     exit 2
 }}
-echo "Submitted the merge as job ${{merge%%;*}}"
+echo "{SUBMITTED} merge as job ${{merge%%;*}}"
 exit $status
 "#,
         shard_job = here_document("JOB", &shard_job),
         merge_job = here_document("JOB", &merge_job),
         logs = quote(&logs)?,
-    ))
+    );
+    Ok(SlurmScript { text, folder: folder.path().to_owned() })
 }
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
@@ -105,13 +123,13 @@ fn text(path: &Path) -> Result<&str> {
     path.to_str().ok_or_else(|| invalid(format_args!("the path {} is not UTF-8", path.display())))
 }
 
-fn quote(path: &Path) -> Result<String> {
-    Ok(shlex::try_quote(text(path)?).map_err(invalid)?.into_owned())
+fn quote(word: impl AsRef<Path>) -> Result<String> {
+    Ok(shlex::try_quote(text(word.as_ref())?).map_err(invalid)?.into_owned())
 }
 
 /// The words, quoted, each after a space.
 fn join<'a>(words: impl Iterator<Item = &'a String>) -> Result<String> {
-    words.map(|word| Ok(format!(" {}", shlex::try_quote(word).map_err(invalid)?))).collect()
+    words.map(|word| Ok(format!(" {}", quote(word)?))).collect()
 }
 
 /// A quoted value for `--output`, in which Slurm expands `%`, unless there is a backslash.
@@ -122,7 +140,7 @@ fn log_pattern(folder: &Path, name: &str) -> Result<String> {
         }
         folder => format!("{}/{name}", folder.replace('%', "%%")),
     };
-    quote(pattern.as_ref())
+    quote(pattern)
 }
 
 /// A redirection that passes `body`, which ends in a newline, exactly as it is.

@@ -1,0 +1,79 @@
+//! Running the script that submits the jobs.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::script::{LOGS, SUBMITTED, SlurmScript};
+use crate::base::control::Control;
+use crate::base::error::{Context, Result, bail, ensure};
+
+/// What was submitted to Slurm.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Submission {
+    /// The ids of the array and of the merge, or none under `sbatch --test-only`.
+    pub jobs: Vec<u64>,
+    /// Whether `sbatch --wait` ended with status 1, as it does if the merge is killed.
+    pub failed: bool,
+}
+
+impl SlurmScript {
+    /// Submits the jobs, with a line to `out` for each as Slurm accepts it.
+    ///
+    /// `control` is told what `sbatch` says. Cancelling it ends a `--wait`, and leaves the jobs queued.
+    pub fn submit(&self, mut out: impl Write, control: &Control) -> Result<Submission> {
+        control.check_cancelled()?;
+        match Command::new("sbatch").arg("--version").output() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                bail!(
+                    Invalid,
+                    "there is no `sbatch` here: run this on a login node, or see the script with --print-script"
+                )
+            }
+            started => started.context("cannot start `sbatch`")?,
+        };
+        let mut jobs = Vec::new();
+        let status = run_script(&self.text, control, |line| {
+            if !line.starts_with(SUBMITTED) {
+                return control.note(line);
+            }
+            jobs.extend(line.rsplit(' ').next().and_then(|id| id.parse::<u64>().ok()));
+            // A closed pipe must not leave the array without its merge.
+            let _ = writeln!(out, "{line}");
+        });
+        control.check_cancelled()?;
+        let status = status.context("cannot run the script with `sh`")?;
+        ensure!(matches!(status, Some(0 | 1)), GaveUp, "Slurm did not complete the run");
+        control
+            .note(format_args!("the report goes to {}, with the logs under {LOGS}", self.folder.display()));
+        Ok(Submission { jobs, failed: status == Some(1) })
+    }
+}
+
+/// Hands over each line that the script prints, and returns its exit status.
+fn run_script(script: &str, control: &Control, mut on_line: impl FnMut(&str)) -> io::Result<Option<i32>> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(script.as_bytes())?;
+    let ((reader, writer), (sender, lines)) = (io::pipe()?, mpsc::channel());
+    let read = move || {
+        BufReader::new(reader).split(b'\n').map_while(io::Result::ok).try_for_each(|line| sender.send(line))
+    };
+    std::thread::Builder::new().spawn(read)?;
+    let mut shell = Command::new("sh")
+        .arg(file.path())
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        .spawn()?;
+    while !control.is_cancelled() {
+        match lines.recv_timeout(Duration::from_millis(50)) {
+            Ok(line) => on_line(&String::from_utf8_lossy(&line)),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(shell.wait()?.code()),
+        }
+    }
+    shell.kill()?;
+    Ok(shell.wait()?.code())
+}

@@ -24,7 +24,8 @@ pub fn replay(
         Invalid,
         "solver `{name}` does not take pencil marks"
     );
-    let mut recorder = Recorder::new(puzzle.shape().side(), most);
+    let (side, visits) = (puzzle.shape().side(), vec![0; puzzle.cells().len()]);
+    let mut recorder = Recorder { side, most, visits, ..Recorder::default() };
     let limits = limits.clone().under(control);
     let Some(attempts) = instance.trace(task, &limits, &mut |event| recorder.observe(event)) else {
         bail!(Invalid, "solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can");
@@ -44,6 +45,7 @@ pub fn replay(
     Ok(recorder.into_explanation(name, &ending))
 }
 
+#[derive(Default)]
 struct Recorder {
     side: usize,
     most: usize,
@@ -59,21 +61,6 @@ struct Recorder {
 }
 
 impl Recorder {
-    fn new(side: usize, most: usize) -> Self {
-        let visits = vec![0; side * side];
-        Self {
-            side,
-            most,
-            steps: Vec::new(),
-            total: 0,
-            dead_ends: 0,
-            generations: 0,
-            depth: 0,
-            undoing: false,
-            visits,
-        }
-    }
-
     fn observe(&mut self, event: Event) {
         let undoes = matches!(event, Event::Undo { .. });
         let begins_step = !(undoes && self.undoing);

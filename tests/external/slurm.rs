@@ -180,6 +180,10 @@ fn the_library_submits_and_can_stop_waiting() {
         control.cancel();
         assert!(matches!(waiting.join().unwrap(), Err(Error::Cancelled)));
     });
+    let sbatch = format!("^sbatch .*{}", bench.path("out").display());
+    wait_until("sbatch has stopped waiting", || {
+        Command::new("pgrep").args(["-f", &sbatch]).output().unwrap().stdout.is_empty()
+    });
     assert!(Command::new("scancel").arg("--name=held").status().unwrap().success());
 }
 

@@ -5,6 +5,9 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+
 use super::script::{LOGS, SUBMITTED, SlurmScript};
 use crate::base::control::Control;
 use crate::base::error::{Context, Result, bail, ensure};
@@ -61,12 +64,14 @@ fn run_script(script: &str, control: &Control, mut on_line: impl FnMut(&str)) ->
         BufReader::new(reader).split(b'\n').map_while(io::Result::ok).try_for_each(|line| sender.send(line))
     };
     std::thread::Builder::new().spawn(read)?;
-    let mut shell = Command::new("sh")
-        .arg(file.path())
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer)
-        .spawn()?;
+    let _deferred = control.defer_exit();
+    let mut command = Command::new("sh");
+    // The group is what ends a waiting `sbatch` too.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut shell =
+        command.arg(file.path()).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    drop(command);
     while !control.is_cancelled() {
         match lines.recv_timeout(Duration::from_millis(50)) {
             Ok(line) => on_line(&String::from_utf8_lossy(&line)),
@@ -74,6 +79,8 @@ fn run_script(script: &str, control: &Control, mut on_line: impl FnMut(&str)) ->
             Err(RecvTimeoutError::Disconnected) => return Ok(shell.wait()?.code()),
         }
     }
+    #[cfg(unix)]
+    let _ = kill_process_group(Pid::from_child(&shell), Signal::KILL);
     shell.kill()?;
     Ok(shell.wait()?.code())
 }

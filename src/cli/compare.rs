@@ -3,11 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use super::{Exit, common};
-use crate::results::compare::{self, Comparison, Gate};
-use crate::results::folder::RunFolder;
+use crate::base::error::Result;
+use crate::results::{self, Gate};
 
 /// Compare two stored runs puzzle by puzzle: did a change help?
 #[derive(clap::Args)]
@@ -45,19 +43,22 @@ fn parse_percentage(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let comparison = Comparison::of(&RunFolder::at(self.old), &RunFolder::at(self.new), self.top)?;
-        let table = if self.csv { compare::as_csv(&comparison)? } else { compare::as_text(&comparison) };
+        let comparison = results::compare(self.old, self.new, self.top)?;
+        let table = if self.csv { comparison.to_csv()? } else { comparison.to_string() };
         let printed = io::stdout().write_all(table.as_bytes());
-        let tolerance = self.fail_above.or(self.nodes_only.then_some(0.0));
-        let gate = tolerance.map(|tolerance| Gate { tolerance, nodes_only: self.nodes_only });
-        let blind_spots = gate.map_or_else(Vec::new, |gate| comparison.blind_spots(gate));
-        for warning in comparison.warnings.iter().chain(&blind_spots) {
+        let gate = if self.nodes_only {
+            Some(Gate::Nodes(self.fail_above.unwrap_or(0.0)))
+        } else {
+            self.fail_above.map(Gate::Time)
+        };
+        let untested = gate.map_or_else(Vec::new, |gate| comparison.untested(gate));
+        for warning in comparison.warnings.iter().chain(&untested) {
             common::note(format_args!("warning: {warning}"));
         }
         let regressions = gate.map_or_else(Vec::new, |gate| comparison.regressions(gate));
         for regression in &regressions {
             common::note(format_args!("regression: {regression}"));
         }
-        Ok(Exit::verdict(regressions.is_empty(), printed.map_err(Into::into))?)
+        Exit::verdict(regressions.is_empty(), printed.map_err(Into::into))
     }
 }

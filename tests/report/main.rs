@@ -1,7 +1,9 @@
-//! The `report` verb, and the page in a real browser.
+//! Stored runs: reading them, the `report` verb, and the page in a real browser.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod edited;
+mod library;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,41 +2,109 @@
 
 use std::collections::BTreeMap;
 
-use super::ratio::{self, Ratio, Stretch};
+use super::ratio::{self, ChunkTimes};
 use crate::results::folder::{Attempt, Chunk, Status};
-use crate::results::stats::mcnemar;
+use crate::results::stats::{Estimate, LEVEL, PairedSuccess, Verdict};
 
-/// Pairs of figures are old, then new.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Change {
-    pub(super) pairs: u64,
-    /// Pairs with no time ratio, because an attempt timed out or the two ended differently.
-    pub(super) censored: u64,
-    /// The geometric mean of new time over old.
-    pub(super) time: Option<Ratio>,
-    pub(super) total_time: Option<Ratio>,
-    /// New time over old for the reference workload, which both ratios have been divided by.
-    pub(super) drift: Option<f64>,
-    pub(super) nodes: Option<[u64; 2]>,
-    pub(super) failures: [u64; 2],
+/// How one solver changed on one dataset. Ratios are new over old, and arrays are old, then new.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// The dataset's name, or `old -> new` if it has two.
+    pub dataset: String,
+    /// The solver's label, likewise.
+    pub solver: String,
+    /// How the new run stands to the old. Solving more is not tested for.
+    pub verdict: Verdict,
+    /// The attempts that both runs made.
+    pub pairs: u64,
+    /// Those with no time ratio, because an attempt timed out or the two ended differently.
+    pub censored: u64,
+    /// The geometric mean of the time ratios: above 1, the new run is slower.
+    pub time: Option<Estimate>,
+    /// The ratio of the summed times.
+    pub total_time: Option<Estimate>,
+    /// The ratio for the reference workload, which the two above have been divided by.
+    pub drift: Option<f64>,
+    /// The ratio of the summed nodes.
+    pub nodes_ratio: Option<f64>,
+    /// The failures among the pairs.
+    pub failures: [u64; 2],
+    /// Wrong answers and crashes that the old run did not have.
+    pub new_faults: u64,
+    /// The pairs that moved most, the largest move first.
+    pub movers: Vec<[Attempt; 2]>,
     /// Pairs in which only the old attempt succeeded, and only the new.
     pub(super) lost: u64,
     pub(super) gained: u64,
     /// Those lost for another reason than time.
     pub(super) lost_outright: u64,
-    /// Wrong answers and crashes that the old run did not have.
-    pub(super) new_faults: u64,
-    /// The pairs that moved most, the largest move first.
-    pub(super) movers: Vec<[Attempt; 2]>,
 }
 
-impl Change {
-    pub(super) fn nodes_ratio(&self) -> Option<f64> {
-        self.nodes.map(|[old, new]| if old == new { 1.0 } else { new as f64 / old as f64 })
+/// The running sums from which a [`Change`] is made.
+#[derive(Default)]
+pub(super) struct ChangeSums {
+    pub(super) success: PairedSuccess,
+    censored: u64,
+    nodes: Option<[u64; 2]>,
+    lost: u64,
+    lost_outright: u64,
+    new_faults: u64,
+    movers: Vec<[Attempt; 2]>,
+    /// By the serial number of the new run's chunk.
+    times: BTreeMap<u64, ChunkTimes>,
+}
+
+impl ChangeSums {
+    pub(super) fn add_attempts(&mut self, pair: &[(Attempt, Chunk); 2], most_movers: usize) {
+        let [(old, old_chunk), (new, new_chunk)] = pair;
+        let [was_solved, is_solved] = [old, new].map(|attempt| attempt.status.is_success());
+        let [timed_out, times_out] = [old, new].map(|attempt| attempt.status == Status::Timeout);
+        self.success.add(new.puzzle.into(), [was_solved, is_solved]);
+        if was_solved && !is_solved {
+            self.lost += 1;
+            self.lost_outright += u64::from(!matches!(new.status, Status::Timeout | Status::Unconfirmed));
+        }
+        self.new_faults += u64::from(new.status.is_fault() && !old.status.is_fault());
+        // The nodes of a timeout are a lower bound, which is of use only if it is above the other count.
+        if (!timed_out || old.nodes > new.nodes) && (!times_out || new.nodes > old.nodes) {
+            self.add_nodes(old.nodes, new.nodes);
+        }
+        let ends_alike = old.status == new.status && matches!(new.status, Status::Stuck | Status::NodeLimit);
+        if !(was_solved && is_solved || ends_alike) {
+            self.censored += 1;
+        } else if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns) {
+            self.times.entry(new_chunk.serial).or_default().add([old_ns, new_ns], [old_chunk, new_chunk]);
+        }
+        let size = size_of_move(&[*old, *new]);
+        let place = self.movers.partition_point(|known| size_of_move(known) >= size);
+        if place < most_movers && size > (false, 0, 0) {
+            self.movers.insert(place, [*old, *new]);
+            self.movers.truncate(most_movers);
+        }
     }
 
-    pub(super) fn failure_p_value(&self) -> f64 {
-        mcnemar(self.lost, self.gained)
+    /// For times that are known only by the chunk; with `counts_too`, for the other figures as well.
+    pub(super) fn add_chunks(&mut self, [old, new]: &[Chunk; 2], counts_too: bool) {
+        let is_whole = |chunk: &Chunk| chunk.successes == chunk.puzzles;
+        let is_comparable = is_whole(old) && is_whole(new) || (old.nodes.is_some() && old.nodes == new.nodes);
+        if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns).filter(|_| is_comparable) {
+            self.times.insert(new.serial, ChunkTimes::of_chunks([old_ns, new_ns], [old, new]));
+        }
+        if !counts_too {
+            return;
+        }
+        // Which puzzles failed is not stored. The test is most cautious if they were different ones.
+        for index in 0..new.puzzles {
+            let puzzle = ((new.group as u64) << 32) + u64::from(new.offset + index);
+            self.success.add(puzzle, [index < old.successes, new.puzzles - index <= new.successes]);
+        }
+        self.lost += u64::from(old.successes.saturating_sub(new.successes));
+        if is_comparable {
+            self.add_nodes(old.nodes, new.nodes);
+        } else {
+            self.censored += u64::from(new.puzzles);
+        }
     }
 
     fn add_nodes(&mut self, old: Option<u64>, new: Option<u64>) {
@@ -45,84 +113,34 @@ impl Change {
             self.nodes = Some([old_total.saturating_add(old), new_total.saturating_add(new)]);
         }
     }
-}
 
-/// A change that is still being added up.
-pub(super) struct Ledger {
-    change: Change,
-    most_movers: usize,
-    /// By the serial number of the new run's chunk.
-    stretches: BTreeMap<u64, Stretch>,
-}
-
-impl Ledger {
-    pub(super) fn new(most_movers: usize) -> Self {
-        Self { change: Change::default(), most_movers, stretches: BTreeMap::new() }
-    }
-
-    pub(super) fn add_attempts(&mut self, [(old, old_chunk), (new, new_chunk)]: &[(Attempt, Chunk); 2]) {
-        let change = &mut self.change;
-        let [was_solved, is_solved] = [old, new].map(|attempt| attempt.status.is_success());
-        let [timed_out, times_out] = [old, new].map(|attempt| attempt.status == Status::Timeout);
-        let is_fault = |attempt: &Attempt| matches!(attempt.status, Status::Wrong | Status::Crashed);
-        change.pairs += 1;
-        change.failures[0] += u64::from(!was_solved);
-        change.failures[1] += u64::from(!is_solved);
-        change.lost += u64::from(was_solved && !is_solved);
-        change.gained += u64::from(!was_solved && is_solved);
-        change.lost_outright += u64::from(was_solved && !is_solved && !times_out);
-        change.new_faults += u64::from(is_fault(new) && !is_fault(old));
-        // The nodes of a timeout are only a floor, which still tells if it is above the other count.
-        if (!timed_out || old.nodes > new.nodes) && (!times_out || new.nodes > old.nodes) {
-            change.add_nodes(old.nodes, new.nodes);
-        }
-        let ends_alike = old.status == new.status && matches!(new.status, Status::Stuck | Status::NodeLimit);
-        if !(was_solved && is_solved || ends_alike) {
-            change.censored += 1;
-        } else if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns) {
-            self.stretches.entry(new_chunk.serial).or_default().add([old_ns, new_ns], [old_chunk, new_chunk]);
-        }
-        self.consider_mover([*old, *new]);
-    }
-
-    /// For times that are known only by the chunk; with `counts_too`, for the other figures as well.
-    pub(super) fn add_chunks(&mut self, [old, new]: &[Chunk; 2], counts_too: bool) {
-        let is_whole = |chunk: &Chunk| chunk.successes == chunk.puzzles;
-        let is_comparable = is_whole(old) && is_whole(new) || (old.nodes.is_some() && old.nodes == new.nodes);
-        if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns).filter(|_| is_comparable) {
-            self.stretches.insert(new.serial, Stretch::of_chunks([old_ns, new_ns], [old, new]));
-        }
-        if counts_too {
-            let change = &mut self.change;
-            change.pairs += u64::from(new.puzzles);
-            change.failures[0] += u64::from(old.puzzles.saturating_sub(old.successes));
-            change.failures[1] += u64::from(new.puzzles.saturating_sub(new.successes));
-            change.lost += u64::from(old.successes.saturating_sub(new.successes));
-            change.gained += u64::from(new.successes.saturating_sub(old.successes));
-            if is_comparable {
-                change.add_nodes(old.nodes, new.nodes);
-            } else {
-                change.censored += u64::from(new.puzzles);
-            }
-        }
-    }
-
-    fn consider_mover(&mut self, pair: [Attempt; 2]) {
-        let (movers, size) = (&mut self.change.movers, size_of_move(&pair));
-        let place = movers.partition_point(|known| size_of_move(known) >= size);
-        if place < self.most_movers && size > (false, 0, 0) {
-            movers.insert(place, pair);
-            movers.truncate(self.most_movers);
-        }
-    }
-
-    pub(super) fn close(self) -> Change {
-        let stretches: Vec<Stretch> = self.stretches.into_values().collect();
+    /// `success_p` is the p-value of `success`, corrected for the number of changes.
+    pub(super) fn into_change(self, dataset: &str, solver: &str, success_p: f64) -> Change {
+        let PairedSuccess { shared, solved, ahead, .. } = self.success;
+        let times = Vec::from_iter(self.times.into_values());
+        let time = ratio::typical(&times);
         Change {
-            time: ratio::typical(&stretches),
-            total_time: ratio::of_totals(&stretches),
-            drift: ratio::drift(&stretches),
-            ..self.change
+            dataset: dataset.to_owned(),
+            solver: solver.to_owned(),
+            verdict: match time.and_then(|time| time.interval) {
+                _ if self.new_faults > 0 => Verdict::NewFaults,
+                _ if success_p < LEVEL && ahead[0] > ahead[1] => Verdict::SolvesFewer,
+                Some(interval) if interval.low > 1.0 => Verdict::Slower,
+                Some(interval) if interval.high < 1.0 => Verdict::Faster,
+                _ => Verdict::Inconclusive,
+            },
+            pairs: shared,
+            censored: self.censored,
+            time,
+            total_time: ratio::of_totals(&times),
+            drift: ratio::drift(&times),
+            nodes_ratio: self.nodes.map(|[old, new]| if old == new { 1.0 } else { new as f64 / old as f64 }),
+            failures: solved.map(|solved| shared - solved),
+            new_faults: self.new_faults,
+            movers: self.movers,
+            lost: self.lost,
+            gained: self.lost + solved[1] - solved[0],
+            lost_outright: self.lost_outright,
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use anyhow::Result;
-
-use super::change::{Change, Ledger};
+use super::change::ChangeSums;
 use super::matching::Matching;
+use crate::base::error::Result;
 use crate::results::folder::{Attempt, Chunk, Manifest, RecordReader, RunFolder};
 
 /// What each run has given that the other has not yet. Runs made alike keep it nearly empty.
@@ -26,16 +25,16 @@ impl<Key: Hash + Eq, Item> Unpaired<Key, Item> {
     }
 }
 
-/// The change in each of the matching's rows.
+/// The sums for each of the matching's rows.
 pub(super) fn pair(
-    folders: [&RunFolder; 2],
+    folders: &[RunFolder; 2],
     manifests: &[Manifest; 2],
     matching: &Matching,
     movers: usize,
-) -> Result<Vec<Change>> {
-    let mut ledgers: Vec<Ledger> = matching.names().map(|_| Ledger::new(movers)).collect();
+) -> Result<Vec<ChangeSums>> {
+    let mut sums = Vec::from_iter(matching.names().map(|_| ChangeSums::default()));
     let mut readers =
-        [RecordReader::open(folders[0], &manifests[0])?, RecordReader::open(folders[1], &manifests[1])?];
+        [RecordReader::open(&folders[0], &manifests[0])?, RecordReader::open(&folders[1], &manifests[1])?];
     let has_rows = manifests.iter().all(|manifest| manifest.settings.rows);
     let (mut lone_chunks, mut lone_attempts) = (Unpaired::new(), Unpaired::<_, (Attempt, Chunk)>::new());
     let mut attempts = Vec::new();
@@ -46,7 +45,7 @@ pub(super) fn pair(
         reached[side] = chunk.map(|chunk| (chunk.repeat, chunk.offset));
         let (Some(chunk), manifest) = (chunk, &manifests[side]) else { continue };
         let group = &manifest.groups[chunk.group];
-        let dataset = manifest.datasets.iter().position(|dataset| dataset.name == group.dataset);
+        let dataset = manifest.dataset_of(chunk.group);
         let Some((row, solvers)) = dataset.and_then(|dataset| matching.row(side, dataset, chunk.solver))
         else {
             continue;
@@ -54,16 +53,16 @@ pub(super) fn pair(
         if !has_rows || (0..2).any(|side| manifests[side].solvers[solvers[side]].batched) {
             let key = (row, &group.grade, chunk.repeat, chunk.offset, chunk.puzzles);
             if let Some(pair) = lone_chunks.offer(side, key, chunk) {
-                ledgers[row].add_chunks(&pair, !has_rows);
+                sums[row].add_chunks(&pair, !has_rows);
             }
         }
         for &attempt in attempts.iter().filter(|_| has_rows) {
             if let Some(pair) =
                 lone_attempts.offer(side, (row, attempt.puzzle, chunk.repeat), (attempt, chunk))
             {
-                ledgers[row].add_attempts(&pair);
+                sums[row].add_attempts(&pair, movers);
             }
         }
     }
-    Ok(ledgers.into_iter().map(Ledger::close).collect())
+    Ok(sums)
 }

@@ -1,28 +1,21 @@
 //! The ratio of new time to old, corrected for the machine's drift, with its interval.
 //!
-//! Attempts in one chunk share the machine's mood, so chunks, not attempts, are resampled.
+//! Attempts in one chunk ran at the same machine speed, so chunks, not attempts, are resampled.
 
 use crate::results::folder::Chunk;
-use crate::results::stats::{Interval, bootstrap_ratio, quantile};
+use crate::results::stats::{Estimate, Interval, quantile, ratio};
 
 /// The typical noise in the logarithm of one pair's ratio, and in that of a whole chunk's.
 const ATTEMPT_NOISE: f64 = 0.1;
 const CHUNK_NOISE: f64 = 0.02;
-/// Solvers feel a slow machine more or less than the reference workload does, by up to this share.
-const DRIFT_DOUBT: f64 = 0.6;
-/// What no resampling within a run can see, such as where the code happens to lie in memory.
-const RUN_DOUBT: f64 = 0.02;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ratio {
-    pub(super) value: f64,
-    /// `None` with too few chunks.
-    pub(super) interval: Option<Interval>,
-}
+/// A slow machine slows a solver more or less than the reference workload, by up to this share.
+const DRIFT_ERROR: f64 = 0.6;
+/// What differs between any two processes, such as where the code lies in memory.
+const RUN_ERROR: f64 = 0.02;
 
 /// The timed pairs of one chunk of the new run.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stretch {
+pub(super) struct ChunkTimes {
     pairs: f64,
     /// Sums over the pairs.
     log_ratio: f64,
@@ -31,7 +24,7 @@ pub(super) struct Stretch {
     totals: [f64; 2],
 }
 
-impl Stretch {
+impl ChunkTimes {
     /// Adds one pair of attempts.
     pub(super) fn add(&mut self, times: [u64; 2], chunks: [&Chunk; 2]) {
         let [old, new] = times.map(|time| time.max(1) as f64);
@@ -61,8 +54,8 @@ impl Stretch {
 
     /// The inverse of its variance: large chunks count most, and those that needed least correction.
     fn weight(&self) -> f64 {
-        let doubt = DRIFT_DOUBT * self.log_drift / self.pairs;
-        1.0 / (ATTEMPT_NOISE.powi(2) / self.pairs + CHUNK_NOISE.powi(2) + doubt.powi(2))
+        let error = DRIFT_ERROR * self.log_drift / self.pairs;
+        1.0 / (ATTEMPT_NOISE.powi(2) / self.pairs + CHUNK_NOISE.powi(2) + error.powi(2))
     }
 }
 
@@ -72,49 +65,39 @@ fn running_share(chunk: &Chunk) -> f64 {
 }
 
 /// The geometric mean of the pairs' ratios.
-pub(super) fn typical(stretches: &[Stretch]) -> Option<Ratio> {
-    let means: Vec<f64> = stretches.iter().map(|stretch| stretch.log_ratio / stretch.pairs).collect();
-    let weighted = stretches
-        .iter()
-        .zip(tamed(means)?)
-        .map(|(stretch, mean)| (mean * stretch.weight(), stretch.weight()));
-    let units: Vec<_> = weighted.collect();
-    let interval = bootstrap_ratio(&units, 0).map(|logs| logs.map(f64::exp));
-    Some(with_doubt(ratio_of(&units).exp(), interval, drift(stretches)?))
+pub(super) fn typical(chunks: &[ChunkTimes]) -> Option<Estimate> {
+    let means = winsorised(chunks.iter().map(|chunk| chunk.log_ratio / chunk.pairs).collect())?;
+    let units =
+        Vec::from_iter(chunks.iter().zip(means).map(|(chunk, mean)| (mean * chunk.weight(), chunk.weight())));
+    Some(widened(Estimate::of_ratio(&units, 0)?.map(f64::exp), drift(chunks)?))
 }
 
 /// The ratio of the summed times, in which the slowest puzzles weigh most.
-pub(super) fn of_totals(stretches: &[Stretch]) -> Option<Ratio> {
-    let units: Vec<_> = stretches.iter().map(|stretch| (stretch.totals[1], stretch.totals[0])).collect();
-    let drift = mean_drift(stretches, |stretch| stretch.totals[0])?;
-    Some(with_doubt(ratio_of(&units), bootstrap_ratio(&units, 0), drift))
+pub(super) fn of_totals(chunks: &[ChunkTimes]) -> Option<Estimate> {
+    let units = Vec::from_iter(chunks.iter().map(|chunk| (chunk.totals[1], chunk.totals[0])));
+    Some(widened(Estimate::of_ratio(&units, 0)?, mean_drift(chunks, |chunk| chunk.totals[0])?))
 }
 
 /// The correction that [`typical`] has made.
-pub(super) fn drift(stretches: &[Stretch]) -> Option<f64> {
-    mean_drift(stretches, Stretch::weight)
+pub(super) fn drift(chunks: &[ChunkTimes]) -> Option<f64> {
+    mean_drift(chunks, ChunkTimes::weight)
 }
 
-fn mean_drift(stretches: &[Stretch], weight: fn(&Stretch) -> f64) -> Option<f64> {
-    let unit = |stretch: &Stretch| (stretch.log_drift / stretch.pairs * weight(stretch), weight(stretch));
-    (!stretches.is_empty()).then(|| ratio_of(&stretches.iter().map(unit).collect::<Vec<_>>()).exp())
+fn mean_drift(chunks: &[ChunkTimes], weight: fn(&ChunkTimes) -> f64) -> Option<f64> {
+    let unit = |chunk: &ChunkTimes| (chunk.log_drift / chunk.pairs * weight(chunk), weight(chunk));
+    ratio(&Vec::from_iter(chunks.iter().map(unit))).map(f64::exp)
 }
 
-fn ratio_of(units: &[(f64, f64)]) -> f64 {
-    units.iter().map(|unit| unit.0).sum::<f64>() / units.iter().map(|unit| unit.1).sum::<f64>()
-}
-
-fn with_doubt(value: f64, interval: Option<Interval>, drift: f64) -> Ratio {
-    let margin = (RUN_DOUBT + DRIFT_DOUBT * drift.ln().abs()).exp();
-    Ratio {
-        value,
-        interval: interval.map(|Interval { low, high }| Interval { low: low / margin, high: high * margin }),
-    }
+/// Allows for the errors that resampling cannot show.
+fn widened(estimate: Estimate, drift: f64) -> Estimate {
+    let margin = (RUN_ERROR + DRIFT_ERROR * drift.ln().abs()).exp();
+    let widen = |Interval { low, high }| Interval { low: low / margin, high: high * margin };
+    Estimate { interval: estimate.interval.map(widen), ..estimate }
 }
 
 /// Pulls far-out values in to three robust standard deviations of the median. Each chunk is a random
 /// sample of the puzzles, so one that stands out does so because of the machine.
-fn tamed(values: Vec<f64>) -> Option<Vec<f64>> {
+fn winsorised(values: Vec<f64>) -> Option<Vec<f64>> {
     let median = |mut values: Vec<f64>| {
         values.sort_unstable_by(f64::total_cmp);
         (!values.is_empty()).then(|| quantile(&values, 0.5))
@@ -130,25 +113,25 @@ mod tests {
     use super::*;
 
     /// Twenty chunks; `new` gives each one's time and reference time against an old 1,000 and 100.
-    fn stretches(new: impl Fn(usize) -> (u64, u64)) -> Vec<Stretch> {
+    fn chunks(new: impl Fn(usize) -> (u64, u64)) -> Vec<ChunkTimes> {
         let chunk = |reference| Chunk { puzzles: 256, reference_ns: Some(reference), ..Chunk::default() };
-        let stretch = |(time, reference)| Stretch::of_chunks([1000, time], [&chunk(100), &chunk(reference)]);
-        (0..20).map(new).map(stretch).collect()
+        let times = |(time, reference)| ChunkTimes::of_chunks([1000, time], [&chunk(100), &chunk(reference)]);
+        (0..20).map(new).map(times).collect()
     }
 
     #[test]
     fn a_slower_machine_is_not_a_slower_solver_but_widens_the_interval() {
-        let steady = typical(&stretches(|_| (1200, 100))).unwrap();
-        let drifted = typical(&stretches(|_| (1800, 150))).unwrap();
+        let steady = typical(&chunks(|_| (1200, 100))).unwrap();
+        let drifted = typical(&chunks(|_| (1800, 150))).unwrap();
         assert!((steady.value - 1.2).abs() < 1e-9 && (drifted.value - 1.2).abs() < 1e-9);
         assert!(steady.interval.unwrap().low > 1.17 && drifted.interval.unwrap().contains(1.0));
     }
 
     #[test]
     fn one_interrupted_chunk_hardly_moves_the_typical_ratio() {
-        let stretches = stretches(|index| (if index == 7 { 50_000 } else { 1000 }, 100));
-        assert!(typical(&stretches).unwrap().value < 1.005);
-        let total = of_totals(&stretches).unwrap();
+        let chunks = chunks(|index| (if index == 7 { 50_000 } else { 1000 }, 100));
+        assert!(typical(&chunks).unwrap().value < 1.005);
+        let total = of_totals(&chunks).unwrap();
         assert!((total.value - 3.45).abs() < 1e-9 && total.interval.unwrap().contains(1.0));
     }
 }

@@ -82,14 +82,21 @@ pub(super) fn conditions(summary: &Summary) -> String {
 fn faults(summary: &Summary, solver: usize) -> impl Iterator<Item = String> {
     let name = solver_name(&summary.manifest, solver);
     let count = |status| {
-        let rows = summary.rows().filter(|(_, row)| row.solver == solver);
-        Some(rows.map(|(_, row)| row.count(status)).sum::<u64>()).filter(|&count| count > 0)
+        let rows = summary.figures().filter(|row| row.solver_index == solver);
+        Some(rows.map(|row| row.count(status)).sum::<u64>()).filter(|&count| count > 0)
     };
     let wrong = count(Status::Wrong)
         .map(|count| format!("{name} gave {} and is disqualified.", counted(count, "wrong answer")));
     let crashed =
         count(Status::Crashed).map(|count| format!("{name} crashed in {}.", counted(count, "attempt")));
-    wrong.into_iter().chain(crashed)
+    let unconfirmed = count(Status::Unconfirmed).map(|count| {
+        format!(
+            "{name} made {} that could not be confirmed within the limits. Each counts as a failure; a larger \
+             --budget gives more time to check.",
+            counted(count, "claim")
+        )
+    });
+    [wrong, crashed, unconfirmed].into_iter().flatten()
 }
 
 /// How many times as long the reference workload took on all workers at once as on one.

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::wording::{self, NO_FIGURE};
 use crate::base::text::{percent, readable_time, thousands};
+use crate::results::folder::Status;
 use crate::results::stats::{Estimate, Figures, Quantile, Summary, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +67,7 @@ impl Column {
     /// Those of `columns` in which some row has something to show.
     pub(super) fn in_use(columns: &[Self], summary: &Summary) -> Vec<Self> {
         let is_used = |&column: &Self| {
-            column == Self::Solver || summary.rows().any(|(_, row)| column.figure(summary, row).is_some())
+            column == Self::Solver || summary.figures().any(|row| column.figure(summary, row).is_some())
         };
         columns.iter().copied().filter(is_used).collect()
     }
@@ -102,7 +103,7 @@ impl Column {
     fn figure(self, summary: &Summary, row: &Figures) -> Option<Cell> {
         Some(match self {
             Self::Rank => Cell::number(row.rank? as f64, |rank| rank.to_string()),
-            Self::Solver => Cell::text(wording::solver_name(&summary.manifest, row.solver)),
+            Self::Solver => Cell::text(wording::solver_name(&summary.manifest, row.solver_index)),
             Self::Seen => Cell::number(row.puzzles_seen as f64, |_| thousands(row.puzzles_seen)),
             Self::Solved => {
                 let failed = row.failure_rate.filter(|_| !row.is_unsupported())?;
@@ -135,9 +136,9 @@ fn notes(summary: &Summary, row: &Figures) -> String {
     } else if row.is_unsupported() {
         return "unsupported".to_owned();
     }
-    let solver = &summary.manifest.solvers[row.solver];
+    let solver = &summary.manifest.solvers[row.solver_index];
     let marks = [
-        (summary.disqualified[row.solver], "disqualified"),
+        (row.disqualified, "disqualified"),
         (solver.batched, "batch"),
         (solver.external.as_ref().is_some_and(|program| program.self_timed), "self-timed"),
     ];
@@ -156,7 +157,11 @@ pub(super) fn legend(summary: &Summary) -> String {
             summary.manifest.settings.timeout.0.is_some(),
             "PAR-2: the mean time, with a failure costing twice the time limit.",
         ),
-        (summary.rows().any(|(_, row)| row.is_censored()), "A figure after > is a lower bound."),
+        (summary.figures().any(|row| row.is_censored()), "A figure after > is a lower bound."),
+        (
+            summary.figures().any(|row| row.count(Status::Unconfirmed) > 0),
+            "Unconfirmed: a claim that could not be checked within the limits, which counts as a failure.",
+        ),
         (
             summary.manifest.solvers.iter().any(|solver| solver.batched),
             "A batch solver is timed by the chunk, so has no quantiles.",

@@ -25,9 +25,7 @@ pub(super) fn table(summary: &Summary) -> String {
         body.extend(standings.rows.iter().map(|row| {
             line(&|column| match column {
                 Solved if row.is_unsupported() => "unsupported".to_owned(),
-                Solver if summary.disqualified[row.solver] => {
-                    column.cell(summary, row).text + " (disqualified)"
-                }
+                Solver if row.disqualified => column.cell(summary, row).text + " (disqualified)",
                 _ => column.cell(summary, row).text,
             })
         }));

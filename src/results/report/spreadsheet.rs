@@ -3,7 +3,7 @@
 use crate::base::choice::Choice;
 use crate::base::error::{Error, Result};
 use crate::results::folder::{Status, spreadsheet_text};
-use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};
+use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time};
 
 /// A row under construction. Each cell is given with its column's name, so the two cannot drift apart.
 #[derive(Default)]
@@ -56,15 +56,13 @@ impl Row {
         }
     }
 
-    fn group(summary: &Summary, group: Option<usize>) -> Self {
-        let (mut row, group) = (Self::default(), group.and_then(|group| summary.manifest.groups.get(group)));
-        row.text("dataset", group.map_or("", |group| &group.dataset));
-        row.text("grade", group.map_or("", |group| &group.grade));
+    /// The columns that both tables start with.
+    fn of(figures: &Figures) -> Self {
+        let mut row = Self::default();
+        row.text("dataset", &figures.dataset);
+        row.text("grade", &figures.grade);
+        row.text("solver", &figures.solver);
         row
-    }
-
-    fn solver(&mut self, column: &str, summary: &Summary, solver: usize) {
-        self.text(column, summary.manifest.solvers.get(solver).map_or("", |solver| &solver.label));
     }
 }
 
@@ -81,19 +79,20 @@ fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
 /// A row for each group and solver, in the order of `run.json`, which no timing affects.
 pub(super) fn summary(summary: &Summary) -> Result<Vec<u8>> {
     let mut rows: Vec<_> = summary.rows().collect();
-    rows.sort_by_key(|&(group, row)| (group, row.solver));
-    let rows = rows.into_iter().map(|(group, figures)| summary_row(summary, Some(group), figures));
-    table(summary_row(summary, None, &Figures::default()), rows)
+    rows.sort_by_key(|&(group, row)| (group, row.solver_index));
+    let rows = rows.into_iter().map(|(_, figures)| summary_row(summary, figures));
+    table(summary_row(summary, &Figures::default()), rows)
 }
 
-fn summary_row(summary: &Summary, group: Option<usize>, figures: &Figures) -> Row {
-    let mut row = Row::group(summary, group);
-    row.solver("solver", summary, figures.solver);
+/// Scripts may read the columns by position, so a new one goes at the end.
+fn summary_row(summary: &Summary, figures: &Figures) -> Row {
+    let mut row = Row::of(figures);
     row.plain("rank", figures.rank);
-    row.plain("puzzles", group.map(|group| summary.manifest.groups[group].puzzles));
+    row.plain("puzzles", Some(figures.puzzles));
     row.plain("puzzles_seen", Some(figures.puzzles_seen));
     row.plain("attempted", Some(figures.attempts));
-    Status::ALL.iter().copied().for_each(|status| row.plain(status.name(), Some(figures.count(status))));
+    let (first_statuses, later_statuses) = Status::ALL.split_at(Status::Unconfirmed as usize);
+    first_statuses.iter().for_each(|&status| row.plain(status.name(), Some(figures.count(status))));
     row.estimate("failure_rate", "", figures.failure_rate);
     row.estimate("mean", "_ns", figures.mean);
     row.quantile("median", figures.median);
@@ -113,42 +112,33 @@ fn summary_row(summary: &Summary, group: Option<usize>, figures: &Figures) -> Ro
         "exhaust_seconds_log10",
         figures.space.and_then(|space| Some(space.mean_log10 + space.pace_log10?)),
     );
-    let solver = summary.manifest.solvers.get(figures.solver);
+    let solver = summary.manifest.solvers.get(figures.solver_index);
     let program = solver.and_then(|solver| solver.external.as_ref());
     row.plain("timed_by", solver.map(|solver| if solver.batched { "chunk" } else { "puzzle" }));
     row.plain("self_timed", Some(program.is_some_and(|program| program.self_timed)));
     row.plain("startup_ns", program.and_then(|program| program.startup_ns));
-    row.plain("disqualified", summary.disqualified.get(figures.solver));
+    row.plain("disqualified", Some(figures.disqualified));
+    later_statuses.iter().for_each(|&status| row.plain(status.name(), Some(figures.count(status))));
     row
 }
 
 /// A row for each group and each two solvers that have attempts in common there.
 pub(super) fn pairs(summary: &Summary) -> Result<Vec<u8>> {
-    let rows = (summary.groups.iter().enumerate())
-        .flat_map(|(group, all)| all.pairs.iter().map(move |pair| pair_row(summary, Some(group), pair)));
-    table(pair_row(summary, None, &Pair::default()), rows)
+    let blank = pair_row(([&Figures::default(); 2], Pair::default()));
+    table(blank, summary.pairs().map(pair_row))
 }
 
-fn pair_row(summary: &Summary, group: Option<usize>, pair: &Pair) -> Row {
-    let mut row = Row::group(summary, group);
-    row.solver("solver", summary, pair.solvers[0]);
-    row.solver("rival", summary, pair.solvers[1]);
+fn pair_row(([solver, rival], pair): ([&Figures; 2], Pair)) -> Row {
+    let mut row = Row::of(solver);
+    row.text("rival", &rival.solver);
     row.plain("shared", Some(pair.shared));
     row.plain("solver_solved", Some(pair.solved[0]));
     row.plain("rival_solved", Some(pair.solved[1]));
     row.real("success_p", Some(pair.success_p));
     row.plain("censored", Some(pair.censored));
-    row.estimate("speedup", "", pair.speed);
-    row.real("speedup_p", pair.speed_p);
-    row.real("total_speedup", pair.totals);
-    let verdict = match pair.verdict() {
-        Verdict::SolvesMore => "solves_more",
-        Verdict::SolvesFewer => "solves_fewer",
-        Verdict::Faster => "faster",
-        Verdict::Slower => "slower",
-        Verdict::Inconclusive => "inconclusive",
-        Verdict::Untested => "untested",
-    };
-    row.text("verdict", verdict);
+    row.estimate("speedup", "", pair.speedup);
+    row.real("speedup_p", pair.speedup_p);
+    row.real("total_speedup", pair.total_speedup);
+    row.text("verdict", pair.verdict().name());
     row
 }

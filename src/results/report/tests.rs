@@ -7,6 +7,7 @@ use quick_xml::events::Event;
 
 use super::chart::{CHARTS, NARROW, Source, WIDE};
 use super::*;
+use crate::base::choice::Choice;
 use crate::base::random::Rng;
 use crate::results::folder::{Attempt, CurvePoint, Shard, Status};
 use crate::results::stats::synthetic::{SyntheticRun, ended, solved, timed_out};
@@ -115,6 +116,20 @@ fn doubtful_runs_are_marked_everywhere() {
     }
     for file in [LATEX, "charts/time.svg"] {
         assert!(read(file).contains("PARTIAL RUN. SHARD 2/3 ONLY. DEBUG BUILD. MIXED CPUS."), "{file}");
+    }
+}
+
+#[test]
+fn every_kind_of_failure_is_counted_and_named_everywhere() {
+    for &status in Status::ALL.iter().filter(|status| !status.is_success()) {
+        let mut run = SyntheticRun::new(&["only"], &["set"], 10);
+        run.attempt(0, 0, 0..10, |place, _| if place < 3 { ended(status, 50) } else { solved(100) });
+        let (summary, name) = (run.summary(), wording::status(status));
+        let row = csv_rows(str::from_utf8(&spreadsheet::summary(&summary).unwrap()).unwrap()).remove(0);
+        assert_eq!([&row[status.name()], &row["failure_rate"]], ["3", "0.3"], "{status}");
+        assert!(summary.to_string().contains(&format!("3 {name}\n")), "{summary}");
+        let chart = CHARTS.iter().find(|chart| chart.name == "failures").unwrap();
+        assert!(chart.bare(&Source::new(&summary, &[]), WIDE).svg("").unwrap().contains(&name), "{status}");
     }
 }
 

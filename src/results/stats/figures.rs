@@ -1,37 +1,31 @@
 //! The figures of one solver on one group: a row of the summary.
 
-use super::interval::ratio_and_variance;
+use super::interval::{Estimate, Interval, bootstrap_ratio, variance, wilson};
 use super::order::nearest_rank;
-use super::{Interval, bootstrap_ratio, wilson};
 use crate::base::choice::Choice;
-use crate::results::folder::{CLUSTERS, Sample, SolverTally, Status, Totals};
+use crate::results::folder::{CLUSTERS, GroupInfo, Sample, SolverTally, Status, Totals};
 
 /// The 99th percentile of fewer puzzles rests on fewer than ten of them.
 const FEWEST_FOR_P99: u64 = 1000;
 /// The most points on a solver's cactus curve.
 const CURVE_POINTS: u64 = 60;
-/// The most attempts of a cell in the plot of time against nodes.
+/// The most attempts of a tally in the plot of time against nodes.
 const SCATTER_POINTS: usize = 100;
-
-/// A figure, and its 95% interval where there is enough to give one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
-    pub(crate) value: f64,
-    pub(crate) interval: Option<Interval>,
-}
 
 /// The time to a correct verdict, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Time {
+pub enum Time {
+    /// The attempt succeeded after this long.
     Exactly(f64),
-    /// A limit ended the attempt.
+    /// A limit ended the attempt, so this is a lower bound.
     Above(f64),
     /// The attempt failed in some other way.
     Never,
 }
 
 impl Time {
-    pub(crate) fn exact(self) -> Option<f64> {
+    /// The time of a success.
+    pub fn exact(self) -> Option<f64> {
         if let Self::Exactly(time) = self { Some(time) } else { None }
     }
 
@@ -40,11 +34,14 @@ impl Time {
     }
 }
 
+/// A quantile of the times, in which a failure is slower than any success.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Quantile {
-    pub(crate) value: Time,
+#[non_exhaustive]
+pub struct Quantile {
+    /// By nearest rank.
+    pub value: Time,
     /// The ends of its 95% interval.
-    pub(crate) interval: Option<[Time; 2]>,
+    pub interval: Option<[Time; 2]>,
 }
 
 /// The size of a blind enumeration, as base-10 logarithms.
@@ -56,33 +53,58 @@ pub(crate) struct Space {
     pub(crate) pace_log10: Option<f64>,
 }
 
+/// How one solver did on one dataset and grade: a row of `summary.csv`.
+///
+/// Times are nanoseconds. A batch solver has no quantiles.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Figures {
-    pub(crate) solver: usize,
+#[non_exhaustive]
+pub struct Figures {
+    /// The dataset's name.
+    pub dataset: String,
+    /// The group within the dataset. Empty if the dataset is not split.
+    pub grade: String,
+    /// The solver, as it was typed.
+    pub solver: String,
+    pub(crate) solver_index: usize,
     /// From 1. `None` if it solved nothing or is disqualified.
-    pub(crate) rank: Option<usize>,
-    pub(crate) puzzles_seen: u64,
-    pub(crate) attempts: u64,
+    pub rank: Option<usize>,
+    /// Whether the solver gave a wrong answer anywhere in the run.
+    pub disqualified: bool,
+    /// The puzzles of the group.
+    pub puzzles: u64,
+    /// Those that the solver attempted within its budget.
+    pub puzzles_seen: u64,
+    /// Over all rounds.
+    pub attempts: u64,
     /// The attempts that ended in a correct verdict.
-    pub(crate) successes: u64,
+    pub successes: u64,
     statuses: [u64; Status::ALL.len()],
-    pub(crate) failure_rate: Option<Estimate>,
+    /// The share of the attempts that did not.
+    pub failure_rate: Option<Estimate>,
     /// The time spent on an attempt, failed or not.
-    pub(crate) mean: Option<Estimate>,
+    pub mean: Option<Estimate>,
     /// The time spent on all attempts, divided by the successes.
-    pub(crate) per_success: Option<Estimate>,
-    pub(crate) par2: Option<Estimate>,
-    pub(crate) median: Option<Quantile>,
-    pub(crate) p90: Option<Quantile>,
-    pub(crate) p99: Option<Quantile>,
-    pub(crate) max: Option<Time>,
+    pub per_success: Option<Estimate>,
+    /// The mean, with every failure charged twice the time limit.
+    pub par2: Option<Estimate>,
+    /// The median time.
+    pub median: Option<Quantile>,
+    /// The 90th percentile.
+    pub p90: Option<Quantile>,
+    /// The 99th percentile, which needs 1,000 puzzles.
+    pub p99: Option<Quantile>,
+    /// The longest time.
+    pub max: Option<Time>,
+    /// The mean nodes of the attempts that report them.
+    pub nodes: Option<f64>,
+    /// The same for guesses.
+    pub guesses: Option<f64>,
+    /// The same for trial placements.
+    pub trials: Option<f64>,
     /// The minimum, and the first and third quartiles.
     pub(crate) spread: Option<[Time; 3]>,
     /// The lowest and highest of the rounds' means, among rounds over the same puzzles.
     pub(crate) rounds: Option<Interval>,
-    pub(crate) nodes: Option<f64>,
-    pub(crate) guesses: Option<f64>,
-    pub(crate) trials: Option<f64>,
     pub(crate) space: Option<Space>,
     /// The share of attempts solved within each time.
     pub(crate) cactus: Vec<(f64, f64)>,
@@ -90,10 +112,12 @@ pub(crate) struct Figures {
     pub(crate) scatter: Vec<(f64, f64)>,
 }
 
-/// What a cell's figures depend on besides the cell.
+/// What a solver's figures depend on in every group.
 #[derive(Clone, Copy)]
-pub(super) struct Conditions {
+pub(super) struct Conditions<'a> {
     pub(super) solver: usize,
+    pub(super) label: &'a str,
+    pub(super) disqualified: bool,
     pub(super) timeout_ns: Option<u64>,
     /// Whether another round can go differently: the solver is stochastic, or the run scrambles.
     pub(super) rounds_differ: bool,
@@ -102,20 +126,30 @@ pub(super) struct Conditions {
 }
 
 impl Figures {
-    /// `samples` are the cell's, sorted.
-    pub(super) fn new(cell: &SolverTally, samples: &[Sample], conditions: Conditions) -> Self {
-        let all = cell.totals();
-        let puzzles_seen = cell.puzzles_seen();
-        let estimate = |unit: &dyn Fn(Totals) -> (f64, u64)| estimate(cell, conditions.seed, unit);
+    /// `samples` are the tally's, sorted.
+    pub(super) fn new(
+        group: &GroupInfo,
+        tally: &SolverTally,
+        samples: &[Sample],
+        conditions: Conditions<'_>,
+    ) -> Self {
+        let all = tally.totals();
+        let puzzles_seen = tally.puzzles_seen();
+        let estimate = |unit: &dyn Fn(Totals) -> (f64, u64)| estimate(tally, conditions.seed, unit);
         let penalty =
             conditions.timeout_ns.map(|limit| 2.0 * limit as f64).or((all.failures() == 0).then_some(0.0));
         let mut figures = Self {
-            solver: conditions.solver,
+            dataset: group.dataset.clone(),
+            grade: group.grade.clone(),
+            solver: conditions.label.to_owned(),
+            solver_index: conditions.solver,
+            disqualified: conditions.disqualified,
+            puzzles: group.puzzles,
             puzzles_seen,
             attempts: all.attempts,
             successes: all.successes,
-            statuses: cell.statuses,
-            failure_rate: failure_rate(cell, puzzles_seen, conditions.rounds_differ),
+            statuses: tally.statuses,
+            failure_rate: failure_rate(tally, puzzles_seen, conditions.rounds_differ),
             ..Self::default()
         };
         if figures.is_unsupported() || all.attempts == 0 {
@@ -130,16 +164,16 @@ impl Figures {
             0 => figures.mean,
             _ => estimate(&|part| (part.success_ns as f64 + penalty * part.failures() as f64, part.attempts)),
         });
-        figures.rounds = between_rounds(cell, puzzles_seen);
+        figures.rounds = between_rounds(tally, puzzles_seen);
         [figures.nodes, figures.guesses, figures.trials] =
-            [cell.nodes, cell.guesses, cell.trials].map(|sum| sum.mean());
-        figures.space = cell.space.mean().map(|mean| Space {
+            [tally.nodes, tally.guesses, tally.trials].map(|sum| sum.mean());
+        figures.space = tally.space.mean().map(|mean| Space {
             mean_log10: mean / 1000.0,
-            largest_log10: cell.largest_space as f64 / 1000.0,
+            largest_log10: tally.largest_space as f64 / 1000.0,
             pace_log10: conditions.seconds_per_node.map(f64::log10),
         });
-        if !cell.batched && cell.success_times.len() == all.successes {
-            figures.add_distribution(&Distribution::new(cell, samples, conditions));
+        if !tally.batched && tally.success_times.len() == all.successes {
+            figures.add_distribution(&Distribution::new(tally, samples, conditions));
             let counted = samples.iter().filter(|sample| sample.success);
             let points = counted.filter_map(|sample| Some((sample.nodes?.into(), sample.time_ns as f64)));
             figures.scatter = points.take(SCATTER_POINTS).collect();
@@ -164,7 +198,8 @@ impl Figures {
         self.cactus = ranks.into_iter().filter_map(point).collect();
     }
 
-    pub(crate) fn count(&self, status: Status) -> u64 {
+    /// The attempts that ended in this way.
+    pub fn count(&self, status: Status) -> u64 {
         self.statuses[status as usize]
     }
 
@@ -190,26 +225,26 @@ impl Figures {
     }
 
     /// Whether a limit cut any attempt short, which makes the mean a lower bound.
-    pub(crate) fn is_censored(&self) -> bool {
+    pub fn is_censored(&self) -> bool {
         self.count(Status::Timeout) + self.count(Status::NodeLimit) > 0
     }
 }
 
-/// A ratio of sums over the cell, with its interval from resampling the clusters.
-fn estimate(cell: &SolverTally, seed: u64, unit: &dyn Fn(Totals) -> (f64, u64)) -> Option<Estimate> {
-    let units = units(cell, unit);
-    let (total, count) = unit(cell.totals());
+/// A ratio of sums over the tally, with its interval from resampling the clusters.
+fn estimate(tally: &SolverTally, seed: u64, unit: &dyn Fn(Totals) -> (f64, u64)) -> Option<Estimate> {
+    let units = units(tally, unit);
+    let (total, count) = unit(tally.totals());
     (count > 0).then(|| Estimate { value: total / count as f64, interval: bootstrap_ratio(&units, seed) })
 }
 
-fn units(cell: &SolverTally, unit: &dyn Fn(Totals) -> (f64, u64)) -> Vec<(f64, f64)> {
-    let filled = cell.clusters.iter().map(|&cluster| unit(cluster)).filter(|&(_, count)| count > 0);
+fn units(tally: &SolverTally, unit: &dyn Fn(Totals) -> (f64, u64)) -> Vec<(f64, f64)> {
+    let filled = tally.clusters.iter().map(|&cluster| unit(cluster)).filter(|&(_, count)| count > 0);
     filled.map(|(total, count)| (total, count as f64)).collect()
 }
 
 /// Repeats of a puzzle tend to end alike, so they count for less than as many new puzzles.
-fn failure_rate(cell: &SolverTally, puzzles: u64, rounds_differ: bool) -> Option<Estimate> {
-    let all = Some(cell.totals()).filter(|all| all.attempts > 0)?;
+fn failure_rate(tally: &SolverTally, puzzles: u64, rounds_differ: bool) -> Option<Estimate> {
+    let all = Some(tally.totals()).filter(|all| all.attempts > 0)?;
     let (puzzles, attempts) = (puzzles.clamp(1, all.attempts) as f64, all.attempts as f64);
     let rate = all.failures() as f64 / attempts;
     let trials = if !rounds_differ {
@@ -218,22 +253,22 @@ fn failure_rate(cell: &SolverTally, puzzles: u64, rounds_differ: bool) -> Option
         attempts
     } else {
         // As many independent trials as would give the variance seen between the clusters.
-        let (_, variance) = ratio_and_variance(&units(cell, &|part| (part.failures() as f64, part.attempts)));
-        let equivalent = rate * (1.0 - rate) / variance;
+        let equivalent = rate * (1.0 - rate)
+            / variance(&units(tally, &|part| (part.failures() as f64, part.attempts)), rate);
         if equivalent.is_nan() { puzzles } else { equivalent.clamp(puzzles, attempts) }
     };
     Some(Estimate { value: rate, interval: Some(wilson(rate, trials)) })
 }
 
-fn between_rounds(cell: &SolverTally, puzzles: u64) -> Option<Interval> {
-    let whole = cell.rounds.iter().filter(|round| round.attempts == puzzles);
+fn between_rounds(tally: &SolverTally, puzzles: u64) -> Option<Interval> {
+    let whole = tally.rounds.iter().filter(|round| round.attempts == puzzles);
     let means: Vec<f64> = whole.filter_map(|round| round.mean_ns()).collect();
     Interval::spanning(means.iter().copied()).filter(|_| means.len() > 1)
 }
 
-/// A cell's attempts in order: successes by time, then those cut short, then other failures.
+/// A tally's attempts in order: successes by time, then those cut short, then other failures.
 struct Distribution<'a> {
-    cell: &'a SolverTally,
+    tally: &'a SolverTally,
     all: Totals,
     /// The samples in that order.
     sorted: Vec<Sample>,
@@ -245,14 +280,14 @@ struct Distribution<'a> {
 }
 
 impl<'a> Distribution<'a> {
-    fn new(cell: &'a SolverTally, samples: &[Sample], conditions: Conditions) -> Self {
+    fn new(tally: &'a SolverTally, samples: &[Sample], conditions: Conditions<'_>) -> Self {
         let mut sorted = samples.to_vec();
         sorted.sort_by_key(|sample| (!sample.success, sample.time_ns));
-        let timeout = conditions.timeout_ns.filter(|_| cell.count(Status::Timeout) > 0);
-        let bound = timeout.into_iter().chain(cell.earliest_node_limit_ns).min();
+        let timeout = conditions.timeout_ns.filter(|_| tally.count(Status::Timeout) > 0);
+        let bound = timeout.into_iter().chain(tally.earliest_node_limit_ns).min();
         let sampled = samples.chunk_by(|a, b| a.repeat == b.repeat).map(<[_]>::len).max().unwrap_or(0);
-        let narrowing = (sampled as f64 / cell.puzzles_seen().max(1) as f64).sqrt().min(1.0);
-        Self { cell, all: cell.totals(), sorted, bound, narrowing, seed: conditions.seed }
+        let narrowing = (sampled as f64 / tally.puzzles_seen().max(1) as f64).sqrt().min(1.0);
+        Self { tally, all: tally.totals(), sorted, bound, narrowing, seed: conditions.seed }
     }
 
     fn at_share(&self, share: f64) -> Time {
@@ -260,9 +295,9 @@ impl<'a> Distribution<'a> {
     }
 
     fn at_rank(&self, rank: u64) -> Time {
-        let Self { cell, all, .. } = self;
-        let cut_short = cell.count(Status::Timeout) + cell.count(Status::NodeLimit);
-        let slowest = cell.slowest_success_ns as f64;
+        let Self { tally, all, .. } = self;
+        let cut_short = tally.count(Status::Timeout) + tally.count(Status::NodeLimit);
+        let slowest = tally.slowest_success_ns as f64;
         if rank >= all.successes {
             let bound = self.bound.filter(|_| rank < all.successes + cut_short);
             bound.map_or(Time::Never, |bound| Time::Above(bound as f64))
@@ -271,7 +306,7 @@ impl<'a> Distribution<'a> {
         } else if rank + 1 == all.successes {
             Time::Exactly(slowest)
         } else {
-            Time::Exactly(cell.success_times.at_rank(rank).map_or(slowest, |time| time.min(slowest)))
+            Time::Exactly(tally.success_times.at_rank(rank).map_or(slowest, |time| time.min(slowest)))
         }
     }
 

@@ -1,21 +1,49 @@
 //! 95% confidence intervals.
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 use super::quantile;
-use super::significance::{normal_quantile, normal_test, t_quantile};
+use super::significance::students_t;
 use crate::base::random::Rng;
 
 const RESAMPLES: usize = 2000;
 /// With fewer units than this, a bootstrap interval would be far too narrow.
 const FEWEST_UNITS: usize = 5;
 
+/// A figure, and its 95% interval where there is enough to give one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Interval {
-    pub(crate) low: f64,
-    pub(crate) high: f64,
+#[non_exhaustive]
+pub struct Estimate {
+    /// The figure.
+    pub value: f64,
+    /// `None` for too small a sample.
+    pub interval: Option<Interval>,
+}
+
+impl Estimate {
+    /// Σa / Σb over independent units (a, b) with b above 0. `None` without any.
+    pub(crate) fn of_ratio(units: &[(f64, f64)], seed: u64) -> Option<Self> {
+        Some(Self { value: ratio(units)?, interval: bootstrap_ratio(units, seed) })
+    }
+
+    /// The image under a function that only rises or only falls.
+    pub(crate) fn map(self, function: fn(f64) -> f64) -> Self {
+        Self { value: function(self.value), interval: self.interval.map(|interval| interval.map(function)) }
+    }
+}
+
+/// The numbers from `low` to `high`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
 }
 
 impl Interval {
-    pub(crate) fn contains(self, value: f64) -> bool {
+    /// Whether `value` lies within it or at an end.
+    pub fn contains(self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
 
@@ -33,8 +61,8 @@ impl Interval {
 }
 
 /// Wilson's score interval for a `share` seen in so many independent `trials`.
-pub(crate) fn wilson(share: f64, trials: f64) -> Interval {
-    let z = normal_quantile(0.975);
+pub(super) fn wilson(share: f64, trials: f64) -> Interval {
+    let z = Normal::standard().inverse_cdf(0.975);
     let weight = z * z / trials;
     let centre = (share + weight / 2.0) / (1.0 + weight);
     let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
@@ -45,7 +73,7 @@ pub(crate) fn wilson(share: f64, trials: f64) -> Interval {
 /// The percentile bootstrap interval of Σa / Σb over independent units (a, b) with b above 0.
 ///
 /// A mean is such a ratio: each unit gives its total and its count.
-pub(crate) fn bootstrap_ratio(units: &[(f64, f64)], seed: u64) -> Option<Interval> {
+pub(super) fn bootstrap_ratio(units: &[(f64, f64)], seed: u64) -> Option<Interval> {
     if units.len() < FEWEST_UNITS {
         return None;
     }
@@ -61,18 +89,24 @@ pub(crate) fn bootstrap_ratio(units: &[(f64, f64)], seed: u64) -> Option<Interva
         *ratio = above / below;
     }
     ratios.sort_unstable_by(f64::total_cmp);
-    // Plain percentiles are too narrow on few units, so the tails are cut as finely as Student's t asks.
+    // Plain percentiles are too narrow on few units, so they are widened to match Student's t.
     let count = units.len() as f64;
-    let tail = normal_test(t_quantile(0.975, units.len() - 1) * (count / (count - 1.0)).sqrt()) / 2.0;
+    let tail =
+        Normal::standard().sf(students_t(units.len()).inverse_cdf(0.975) * (count / (count - 1.0)).sqrt());
     Some(Interval { low: quantile(&ratios, tail), high: quantile(&ratios, 1.0 - tail) })
 }
 
-/// Σa / Σb over independent units (a, b), and its variance.
-pub(super) fn ratio_and_variance(units: &[(f64, f64)]) -> (f64, f64) {
-    let (above, below) = units.iter().fold((0.0, 0.0), |sums, unit| (sums.0 + unit.0, sums.1 + unit.1));
-    let (ratio, count) = (above / below, units.len() as f64);
+/// Σa / Σb. `None` without any units.
+pub(crate) fn ratio(units: &[(f64, f64)]) -> Option<f64> {
+    let (above, below) = units.iter().copied().reduce(|sums, unit| (sums.0 + unit.0, sums.1 + unit.1))?;
+    Some(above / below)
+}
+
+/// The variance of the `ratio` of independent units.
+pub(super) fn variance(units: &[(f64, f64)], ratio: f64) -> f64 {
+    let (below, count) = (units.iter().map(|unit| unit.1).sum::<f64>(), units.len() as f64);
     let squares: f64 = units.iter().map(|(a, b)| (a - ratio * b).powi(2)).sum();
-    (ratio, squares / (below * below) * count / (count - 1.0))
+    squares / (below * below) * count / (count - 1.0)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Statistics of a run: a [`Summary`] draws the conclusions from its tally.
+//! A run's statistics, worked out from its tally.
 //! `docs/report.md` describes the methods.
 
 mod figures;
@@ -14,11 +14,13 @@ pub(crate) mod synthetic;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use figures::{Estimate, Figures, Quantile, Space, Time};
-pub(crate) use interval::{Interval, bootstrap_ratio, wilson};
-pub(crate) use order::{quantile, spearman};
-pub(crate) use pairing::{Pair, Verdict};
-pub(crate) use significance::{holm, mcnemar};
+pub(crate) use figures::Space;
+pub use figures::{Figures, Quantile, Time};
+pub(crate) use interval::ratio;
+pub use interval::{Estimate, Interval};
+pub(crate) use order::quantile;
+pub use pairing::{Pair, Verdict};
+pub(crate) use significance::{LEVEL, PairedSuccess, holm};
 pub use summary::Summary;
 pub(crate) use summary::{Pairs, Standings};
 pub(crate) use trend::{Trend, TrendPoint};

@@ -12,7 +12,7 @@ pub(crate) fn quantile<T: Copy>(sorted: &[T], share: f64) -> T {
 }
 
 /// Spearman's rank correlation. `None` for fewer than three pairs, or if either side never varies.
-pub(crate) fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
+pub(super) fn spearman(pairs: &[(f64, f64)]) -> Option<f64> {
     let xs = centred_ranks(pairs.iter().map(|pair| pair.0));
     let ys = centred_ranks(pairs.iter().map(|pair| pair.1));
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();

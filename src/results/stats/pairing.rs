@@ -1,49 +1,62 @@
 //! Two solvers compared on the attempts that both made.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
-use super::interval::ratio_and_variance;
-use super::significance::{LEVEL, t_test};
-use super::{Estimate, bootstrap_ratio, holm, mcnemar};
+use super::interval::{Estimate, variance};
+use super::significance::{LEVEL, PairedSuccess, holm, t_test};
+use crate::base::choice::choices;
 use crate::results::folder::{CLUSTERS, Sample, SampledChunk, SolverTally};
 
-/// How the first solver of a pair stands to the second. What is solved counts before speed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    SolvesMore,
-    SolvesFewer,
-    Faster,
-    Slower,
-    Inconclusive,
-    /// There is a ratio of speeds, but from too few puzzles or chunks to test it.
-    Untested,
+choices! {
+    /// How a solver stands to a rival, or a new run to an old. What is solved counts before speed.
+    #[non_exhaustive]
+    pub enum Verdict {
+        /// It solves more than chance explains.
+        SolvesMore = "solves_more",
+        /// It solves fewer than chance explains.
+        SolvesFewer = "solves_fewer",
+        /// It takes less time on a typical puzzle.
+        Faster = "faster",
+        /// It takes more time on a typical puzzle.
+        Slower = "slower",
+        /// Chance could explain the difference.
+        Inconclusive = "inconclusive",
+        /// There is a ratio of speeds, but from too few puzzles or chunks to test it.
+        Untested = "untested",
+        /// The new run has a wrong answer or a crash that the old did not.
+        NewFaults = "new_faults",
+    }
 }
 
+/// A solver against a rival, on the attempts that both made: a row of `pairs.csv`.
+///
+/// The p-values have Holm's correction for the number of pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Pair {
+#[non_exhaustive]
+pub struct Pair {
     /// Indices into `Manifest::solvers`.
     pub(crate) solvers: [usize; 2],
     /// The attempts that both made.
-    pub(crate) shared: u64,
-    /// Each one's successes among them.
-    pub(crate) solved: [u64; 2],
+    pub shared: u64,
+    /// The solver's successes among them, and the rival's.
+    pub solved: [u64; 2],
     /// The shared attempts that are left out of the ratios, since one of the two failed.
-    pub(crate) censored: u64,
-    /// The geometric mean of the second's time over the first's: above 1, the first is faster.
-    pub(crate) speed: Option<Estimate>,
-    /// The second's total time over the first's.
-    pub(crate) totals: Option<f64>,
+    pub censored: u64,
+    /// The geometric mean of the rival's time over the solver's: above 1, the solver is faster.
+    pub speedup: Option<Estimate>,
+    /// The rival's total time over the solver's.
+    pub total_speedup: Option<f64>,
     /// McNemar's test of equal success.
-    pub(crate) success_p: f64,
-    /// The test of equal speed.
-    pub(crate) speed_p: Option<f64>,
+    pub success_p: f64,
+    /// Student's test of equal speed.
+    pub speedup_p: Option<f64>,
 }
 
 impl Pair {
-    pub(crate) fn verdict(&self) -> Verdict {
-        let significant = self.speed_p.is_some_and(|p| p < LEVEL);
-        match self.speed {
+    /// How the solver stands to the rival.
+    pub fn verdict(&self) -> Verdict {
+        let significant = self.speedup_p.is_some_and(|p| p < LEVEL);
+        match self.speedup {
             _ if self.success_p < LEVEL && self.solved[0] > self.solved[1] => Verdict::SolvesMore,
             _ if self.success_p < LEVEL && self.solved[0] < self.solved[1] => Verdict::SolvesFewer,
             Some(Estimate { value, interval: Some(interval) }) if significant && !interval.contains(1.0) => {
@@ -60,15 +73,11 @@ impl Pair {
 
     /// The same comparison, seen from the second solver.
     pub(super) fn reversed(self) -> Self {
-        let invert = |speed: Estimate| Estimate {
-            value: speed.value.recip(),
-            interval: speed.interval.map(|interval| interval.map(f64::recip)),
-        };
         Self {
             solvers: [self.solvers[1], self.solvers[0]],
             solved: [self.solved[1], self.solved[0]],
-            speed: self.speed.map(invert),
-            totals: self.totals.map(f64::recip),
+            speedup: self.speedup.map(|speedup| speedup.map(f64::recip)),
+            total_speedup: self.total_speedup.map(f64::recip),
             ..self
         }
     }
@@ -81,34 +90,35 @@ pub(super) fn correct_for_number(pairs: &mut [Pair]) {
         p_values.into_iter().zip(corrected).for_each(|(p, corrected)| *p = corrected);
     };
     correct(pairs.iter_mut().map(|pair| &mut pair.success_p).collect());
-    correct(pairs.iter_mut().filter_map(|pair| pair.speed_p.as_mut()).collect());
+    correct(pairs.iter_mut().filter_map(|pair| pair.speedup_p.as_mut()).collect());
 }
 
-/// One solver's samples and spans on a group, sorted by round and place.
-pub(super) struct Side {
+/// One solver's samples and chunks on a group, sorted by round and place.
+pub(super) struct SortedSamples {
     pub(super) samples: Vec<Sample>,
     /// `None` for a solver that is timed by the puzzle.
-    spans: Option<Vec<SampledChunk>>,
+    chunks: Option<Vec<SampledChunk>>,
 }
 
-impl Side {
-    pub(super) fn new(cell: &SolverTally) -> Self {
-        let mut spans = cell.spans.clone();
-        spans.sort_by_key(|span| (span.repeat, span.place));
-        Self { samples: cell.sorted_samples(), spans: cell.batched.then_some(spans) }
+impl SortedSamples {
+    pub(super) fn new(tally: &SolverTally) -> Self {
+        let mut chunks = tally.spans.clone();
+        chunks.sort_by_key(|chunk| (chunk.repeat, chunk.place));
+        Self { samples: tally.sorted_samples(), chunks: tally.batched.then_some(chunks) }
     }
 
-    fn span_of(&self, sample: &Sample) -> Option<&SampledChunk> {
-        let spans = self.spans.as_ref()?;
-        let after = spans.partition_point(|span| (span.repeat, span.place) <= (sample.repeat, sample.place));
-        spans.get(after.checked_sub(1)?)
+    fn chunk_of(&self, sample: &Sample) -> Option<&SampledChunk> {
+        let chunks = self.chunks.as_ref()?;
+        let after =
+            chunks.partition_point(|chunk| (chunk.repeat, chunk.place) <= (sample.repeat, sample.place));
+        chunks.get(after.checked_sub(1)?)
     }
 
-    /// The mean time of successes that lie in one span, or `None` if a failure spoils the span's.
+    /// The mean time of successes that lie in one chunk, or `None` if the chunk had a failure.
     fn mean_ns<'a>(&self, mut successes: impl ExactSizeIterator<Item = &'a Sample>) -> Option<f64> {
-        let mean = if self.spans.is_some() {
-            let span = self.span_of(successes.next()?)?;
-            span.time_ns? as f64 / f64::from(span.puzzles)
+        let mean = if self.chunks.is_some() {
+            let chunk = self.chunk_of(successes.next()?)?;
+            chunk.time_ns? as f64 / f64::from(chunk.puzzles)
         } else {
             let count = successes.len() as f64;
             successes.map(|sample| sample.time_ns as f64).sum::<f64>() / count
@@ -120,100 +130,76 @@ impl Side {
 
 /// The sums from which a [`Pair`] is judged. Those of several groups add up.
 #[derive(Clone, Debug)]
-pub(super) struct Evidence {
-    shared: u64,
-    solved: [u64; 2],
-    /// The puzzles on which each succeeded more often than the other.
-    ahead: [u64; 2],
+pub(super) struct PairSums {
+    success: PairedSuccess,
     time_ns: [f64; 2],
     /// For each cluster of puzzles, the sum of the log ratios and their number.
     clusters: Vec<(f64, f64)>,
 }
 
-impl Evidence {
+impl PairSums {
     pub(super) fn none() -> Self {
-        Self {
-            shared: 0,
-            solved: [0; 2],
-            ahead: [0; 2],
-            time_ns: [0.0; 2],
-            clusters: vec![(0.0, 0.0); CLUSTERS],
-        }
+        Self { success: PairedSuccess::default(), time_ns: [0.0; 2], clusters: vec![(0.0, 0.0); CLUSTERS] }
     }
 
-    pub(super) fn gather(sides: [&Side; 2]) -> Self {
-        let mut shared = shared_attempts(sides);
-        let mut evidence = Self { shared: shared.len() as u64, ..Self::none() };
-        evidence.count_successes(&shared);
+    pub(super) fn gather(sides: [&SortedSamples; 2]) -> Self {
+        let (mut shared, mut sums) = (shared_attempts(sides), Self::none());
+        for [first, second] in &shared {
+            sums.success.add(first.place.into(), [first.success, second.success]);
+        }
         shared.retain(|[first, second]| first.success && second.success);
         // A batch solver has no time for one puzzle, so against it the unit is its chunk.
-        let by_chunk = sides.iter().any(|side| side.spans.is_some());
+        let by_chunk = sides.iter().any(|side| side.chunks.is_some());
         let together = |a: &[&Sample; 2], b: &[&Sample; 2]| {
-            by_chunk && sides.iter().all(|side| side.span_of(a[0]) == side.span_of(b[0]))
+            by_chunk && sides.iter().all(|side| side.chunk_of(a[0]) == side.chunk_of(b[0]))
         };
         for unit in shared.chunk_by(together) {
             let means = [0, 1].map(|side| sides[side].mean_ns(unit.iter().map(|both| both[side])));
             if let [Some(first), Some(second)] = means {
                 let weight = unit.len() as f64;
-                let cluster = &mut evidence.clusters[unit[0][0].place as usize % CLUSTERS];
+                let cluster = &mut sums.clusters[unit[0][0].place as usize % CLUSTERS];
                 *cluster = (cluster.0 + weight * (second / first).ln(), cluster.1 + weight);
-                evidence.time_ns =
-                    [evidence.time_ns[0] + weight * first, evidence.time_ns[1] + weight * second];
+                sums.time_ns = [sums.time_ns[0] + weight * first, sums.time_ns[1] + weight * second];
             }
         }
-        evidence
+        sums
     }
 
-    /// Repeats of a puzzle are not independent, so McNemar's test counts each puzzle once.
-    fn count_successes(&mut self, shared: &[[&Sample; 2]]) {
-        let mut leads: HashMap<u32, i64> = HashMap::new();
-        for [first, second] in shared {
-            self.solved =
-                [self.solved[0] + u64::from(first.success), self.solved[1] + u64::from(second.success)];
-            if first.success != second.success {
-                *leads.entry(first.place).or_default() += if first.success { 1 } else { -1 };
-            }
-        }
-        self.ahead = [1, -1].map(|sign| leads.values().filter(|lead| lead.signum() == sign).count() as u64);
-    }
-
-    /// Adds another group's evidence.
+    /// Adds another group's sums.
     pub(super) fn absorb(&mut self, other: &Self) {
         // Starting at another cluster keeps apart the first puzzles of many small groups.
-        let start = self.shared as usize % CLUSTERS;
+        let start = self.success.shared as usize % CLUSTERS;
         for (index, theirs) in (start..).zip(&other.clusters) {
             let ours = &mut self.clusters[index % CLUSTERS];
             *ours = (ours.0 + theirs.0, ours.1 + theirs.1);
         }
-        self.shared += other.shared;
-        for side in 0..2 {
-            self.solved[side] += other.solved[side];
-            self.ahead[side] += other.ahead[side];
-            self.time_ns[side] += other.time_ns[side];
-        }
+        self.success.absorb(&other.success);
+        self.time_ns = [0, 1].map(|side| self.time_ns[side] + other.time_ns[side]);
     }
 
     /// `None` if the two have no attempt in common.
     pub(super) fn judge(&self, solvers: [usize; 2], seed: u64) -> Option<Pair> {
         let units: Vec<_> = self.clusters.iter().copied().filter(|cluster| cluster.1 > 0.0).collect();
         let timed = units.iter().map(|unit| unit.1).sum::<f64>() as u64;
-        let (mean_log, variance) = ratio_and_variance(&units);
-        let interval = bootstrap_ratio(&units, seed).map(|logs| logs.map(f64::exp));
-        let t = if mean_log == 0.0 { 0.0 } else { mean_log / variance.sqrt() };
-        (self.shared > 0).then(|| Pair {
+        let (PairedSuccess { shared, solved, .. }, log_ratio) =
+            (&self.success, Estimate::of_ratio(&units, seed));
+        let t = |mean: f64| if mean == 0.0 { 0.0 } else { mean / variance(&units, mean).sqrt() };
+        (*shared > 0).then(|| Pair {
             solvers,
-            shared: self.shared,
-            solved: self.solved,
-            censored: self.shared - timed,
-            speed: (timed > 0).then(|| Estimate { value: mean_log.exp(), interval }),
-            totals: (timed > 0).then(|| self.time_ns[1] / self.time_ns[0]),
-            success_p: mcnemar(self.ahead[0], self.ahead[1]),
-            speed_p: interval.map(|_| t_test(t, units.len() - 1)),
+            shared: *shared,
+            solved: *solved,
+            censored: shared - timed,
+            speedup: log_ratio.map(|mean| mean.map(f64::exp)),
+            total_speedup: (timed > 0).then(|| self.time_ns[1] / self.time_ns[0]),
+            success_p: self.success.p_value(),
+            speedup_p: log_ratio
+                .filter(|mean| mean.interval.is_some())
+                .map(|mean| t_test(t(mean.value), units.len())),
         })
     }
 }
 
-fn shared_attempts([first, second]: [&Side; 2]) -> Vec<[&Sample; 2]> {
+fn shared_attempts([first, second]: [&SortedSamples; 2]) -> Vec<[&Sample; 2]> {
     let (mut shared, mut i, mut j) = (Vec::new(), 0, 0);
     while let (Some(a), Some(b)) = (first.samples.get(i), second.samples.get(j)) {
         let order = (a.repeat, a.place).cmp(&(b.repeat, b.place));

@@ -1,62 +1,62 @@
-//! Hypothesis tests, and the distributions behind them. Every p-value is two-sided.
+//! Hypothesis tests. Every p-value is two-sided.
 
-use std::f64::consts::{FRAC_2_PI, LN_2, SQRT_2};
+use std::collections::HashMap;
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 /// The p-value below which a difference is called real.
-pub(super) const LEVEL: f64 = 0.05;
+pub(crate) const LEVEL: f64 = 0.05;
 
-/// The value below which this share of the standard normal distribution lies.
-pub(super) fn normal_quantile(share: f64) -> f64 {
-    symmetric_quantile(share, normal_test)
+/// Student's t distribution for the mean of two or more values.
+pub(super) fn students_t(values: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, values as f64 - 1.0).expect("there is a degree of freedom")
 }
 
-/// The same for Student's t distribution.
-pub(super) fn t_quantile(share: f64, freedom: usize) -> f64 {
-    symmetric_quantile(share, |t| t_test(t, freedom))
+pub(super) fn t_test(t: f64, values: usize) -> f64 {
+    2.0 * students_t(values).sf(t.abs())
 }
 
-/// The p-value of a standard normal `z`.
-pub(super) fn normal_test(z: f64) -> f64 {
-    libm::erfc(z.abs() / SQRT_2)
+/// Who succeeded in the attempts that two solvers, or two runs, both made.
+///
+/// Rounds of one puzzle tend to end alike, so the test takes each puzzle as one observation.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PairedSuccess {
+    pub(crate) shared: u64,
+    pub(crate) solved: [u64; 2],
+    /// The puzzles on which each succeeded in more rounds than the other.
+    pub(crate) ahead: [u64; 2],
+    /// By puzzle, the first's successes less the second's.
+    leads: HashMap<u64, i64>,
 }
 
-/// The p-value of `t`, with at least one degree of `freedom`.
-pub(super) fn t_test(t: f64, freedom: usize) -> f64 {
-    if freedom > 5000 {
-        return normal_test(t);
+impl PairedSuccess {
+    pub(crate) fn add(&mut self, puzzle: u64, [first, second]: [bool; 2]) {
+        self.shared += 1;
+        self.solved = [self.solved[0] + u64::from(first), self.solved[1] + u64::from(second)];
+        if first != second {
+            let lead = self.leads.entry(puzzle).or_default();
+            let before = std::mem::replace(lead, *lead + if first { 1 } else { -1 });
+            for (ahead, sign) in self.ahead.iter_mut().zip([1, -1]) {
+                *ahead = *ahead + u64::from(lead.signum() == sign) - u64::from(before.signum() == sign);
+            }
+        }
     }
-    // For whole degrees of freedom the distribution is a finite series in the cosine of this angle.
-    let angle = (t.abs() / (freedom as f64).sqrt()).atan();
-    let (sin, cos) = angle.sin_cos();
-    let odd = freedom % 2;
-    let (mut series, mut term) = (0.0, if odd == 1 { cos } else { 1.0 });
-    for power in (odd..freedom.saturating_sub(1)).step_by(2) {
-        series += term;
-        term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
-    }
-    let within = if odd == 1 { FRAC_2_PI * (angle + sin * series) } else { sin * series };
-    (1.0 - within).clamp(0.0, 1.0)
-}
 
-/// Inverts a p-value function by bisection.
-fn symmetric_quantile(share: f64, p_value: impl Fn(f64) -> f64) -> f64 {
-    let wanted = 2.0 * share.min(1.0 - share);
-    let (mut low, mut high) = (0.0, 1e9);
-    for _ in 0..75 {
-        let middle = f64::midpoint(low, high);
-        *(if p_value(middle) > wanted { &mut low } else { &mut high }) = middle;
+    /// Adds the counts of other puzzles.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.shared += other.shared;
+        for side in 0..2 {
+            self.solved[side] += other.solved[side];
+            self.ahead[side] += other.ahead[side];
+        }
     }
-    low.copysign(share - 0.5)
-}
 
-/// McNemar's exact test, from the puzzles that only the one and only the other solver solved.
-pub(crate) fn mcnemar(only_first: u64, only_second: u64) -> f64 {
-    let (fewer, all) = (only_first.min(only_second), (only_first + only_second) as f64);
-    let log_factorial = |n: f64| libm::lgamma(n + 1.0);
-    let chance_of =
-        |k: f64| (log_factorial(all) - log_factorial(k) - log_factorial(all - k) - all * LN_2).exp();
-    let tail: f64 = (0..=fewer).rev().map(|k| chance_of(k as f64)).take_while(|&chance| chance > 0.0).sum();
-    (2.0 * tail).min(1.0)
+    /// McNemar's exact test.
+    pub(crate) fn p_value(&self) -> f64 {
+        let [first, second] = self.ahead;
+        let coin = Binomial::new(0.5, first + second).expect("a half is a probability");
+        (2.0 * coin.cdf(first.min(second))).min(1.0)
+    }
 }
 
 /// The p-values after Holm's correction for their number, in the same order.
@@ -80,20 +80,14 @@ mod tests {
     }
 
     #[test]
-    fn quantiles_match_the_printed_tables() {
-        assert_near(normal_quantile(0.975), 1.959_96);
-        assert_near(normal_quantile(0.05), -1.644_85);
-        for (freedom, t) in [(1, 12.7062), (2, 4.3027), (5, 2.5706), (10, 2.2281), (120, 1.9799)] {
-            assert_near(t_quantile(0.975, freedom), t);
-        }
-    }
-
-    #[test]
-    fn mcnemar_is_the_binomial_test_of_the_discordant_pairs() {
+    fn mcnemar_is_the_binomial_test_of_the_puzzles_that_differ() {
+        let mcnemar =
+            |first, second| PairedSuccess { ahead: [first, second], ..Default::default() }.p_value();
         assert_near(mcnemar(0, 5), 2.0 / 32.0);
         assert_near(mcnemar(8, 2), 2.0 * (1.0 + 10.0 + 45.0) / 1024.0);
-        assert_eq!(mcnemar(0, 0), 1.0);
-        assert_eq!(mcnemar(3, 1_000_000), 0.0);
+        // Two standard deviations out, less the continuity correction.
+        assert_near(mcnemar(499_000, 501_000), 0.045_61);
+        assert_eq!([mcnemar(0, 0), mcnemar(3, 1_000_000)], [1.0, 0.0]);
     }
 
     #[test]

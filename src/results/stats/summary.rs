@@ -1,4 +1,4 @@
-//! The conclusions of a run: each solver's figures, the pairwise comparisons and the ranking.
+//! The statistics of a run: each solver's figures, the pairwise comparisons and the ranking.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::figures::Conditions;
-use super::pairing::{Evidence, Side, correct_for_number};
+use super::pairing::{PairSums, SortedSamples, correct_for_number};
 use super::{Figures, Pair, Trend};
 use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::random::derive_seed;
+use crate::base::text::suggestion;
 use crate::results::folder::{GroupInfo, Load, Manifest, Run, Sample, SolverTally, Status, Tally, Worst};
 
 /// The statistics of a run. It displays as the table that `dokubench run` prints.
@@ -23,8 +24,6 @@ pub struct Summary {
     pub(crate) pooled: Pairs,
     /// The solvers, best first, by their mean place in the groups.
     pub(crate) order: Vec<usize>,
-    /// For each solver, whether it gave a wrong answer anywhere in the run.
-    pub(crate) disqualified: Vec<bool>,
     /// For each side of grid, the solvers' trends with the clue count.
     pub(crate) by_clues: BTreeMap<usize, Vec<Trend>>,
     /// For each source of ratings, the solvers' trends with the rating.
@@ -44,18 +43,14 @@ pub(crate) struct Standings {
 
 /// Each two solvers that have attempts in common, once, with p-values corrected for their number.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Pairs(Vec<Pair>);
+pub(crate) struct Pairs(pub(crate) Vec<Pair>);
 
 impl Pairs {
-    fn judge(evidence: &[([usize; 2], Evidence)], seed: u64) -> Self {
+    fn judge(sums: &[([usize; 2], PairSums)], seed: u64) -> Self {
         let mut pairs: Vec<Pair> =
-            evidence.par_iter().filter_map(|(who, sums)| sums.judge(*who, seed)).collect();
+            sums.par_iter().filter_map(|(solvers, sums)| sums.judge(*solvers, seed)).collect();
         correct_for_number(&mut pairs);
         Self(pairs)
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Pair> {
-        self.0.iter()
     }
 
     pub(crate) fn between(&self, first: usize, second: usize) -> Option<Pair> {
@@ -76,44 +71,71 @@ impl Summary {
     pub(crate) fn new(manifest: &Manifest, tally: &Tally) -> Self {
         let solvers = 0..manifest.solvers.len();
         let cells_of = |solver: usize| tally.cells.iter().map(move |cells| &cells[solver]);
-        let is_wrong = |cell: &SolverTally| cell.count(Status::Wrong) > 0;
-        let disqualified: Vec<bool> = solvers.clone().map(|solver| cells_of(solver).any(is_wrong)).collect();
-        let conditions: Vec<Conditions> = (solvers.clone().zip(&manifest.solvers))
+        let conditions: Vec<Conditions<'_>> = (solvers.clone().zip(&manifest.solvers))
             .map(|(solver, info)| Conditions {
                 solver,
+                label: &info.label,
+                disqualified: cells_of(solver).any(|cell| cell.count(Status::Wrong) > 0),
                 timeout_ns: tally.timeout_ns,
                 rounds_differ: info.stochastic || manifest.settings.scramble,
                 seconds_per_node: seconds_per_node(cells_of(solver)),
                 seed: derive_seed(manifest.settings.seed, solver as u64),
             })
             .collect();
-        let couples =
+        let all_pairs =
             solvers.clone().flat_map(|first| (first + 1..solvers.end).map(move |second| [first, second]));
-        let mut pooled: Vec<_> = couples.map(|couple| (couple, Evidence::none())).collect();
-        let groups: Vec<Standings> = (tally.cells.iter())
-            .map(|cells| {
-                Standings::new(cells, &conditions, &disqualified, &mut pooled, manifest.settings.seed)
+        let mut pooled: Vec<_> = all_pairs.map(|pair| (pair, PairSums::none())).collect();
+        let groups: Vec<Standings> = (manifest.groups.iter().zip(&tally.cells))
+            .map(|(group, cells)| {
+                Standings::new(group, cells, &conditions, &mut pooled, manifest.settings.seed)
             })
             .collect();
-        let rated_by = |group: &GroupInfo| {
-            let dataset = manifest.datasets.iter().find(|dataset| dataset.name == group.dataset);
-            dataset.and_then(|dataset| dataset.rated_by.clone()).unwrap_or_else(|| group.dataset.clone())
+        let rated_by = |group: usize| {
+            let source =
+                manifest.dataset_of(group).and_then(|dataset| manifest.datasets[dataset].rated_by.as_ref());
+            source.unwrap_or(&manifest.groups[group].dataset).clone()
         };
         Self {
             manifest: manifest.clone(),
             order: overall_order(&groups, solvers.end),
             groups,
             pooled: Pairs::judge(&pooled, manifest.settings.seed),
-            disqualified,
-            by_clues: trends(manifest, tally, |group| group.side, |sample| Some(sample.clues.into())),
+            by_clues: trends(
+                manifest,
+                tally,
+                |group| manifest.groups[group].side,
+                |sample| Some(sample.clues.into()),
+            ),
             by_rating: trends(manifest, tally, rated_by, |sample| sample.rating.map(f64::from)),
             worst: tally.worst.iter().map(|list| list.0.clone()).collect(),
             load: tally.load,
         }
     }
 
-    pub(crate) fn figures(&self) -> impl Iterator<Item = &Figures> {
+    /// Each solver's figures on each dataset and grade, the best solver first within each.
+    pub fn figures(&self) -> impl Iterator<Item = &Figures> {
         self.groups.iter().flat_map(|group| &group.rows)
+    }
+
+    /// For each dataset and grade, each solver and rival that have attempts in common, once.
+    pub fn pairs(&self) -> impl Iterator<Item = ([&Figures; 2], Pair)> {
+        self.groups.iter().flat_map(|group| {
+            let mut rows = Vec::from_iter(&group.rows);
+            rows.sort_by_key(|row| row.solver_index);
+            group.pairs.0.iter().map(move |pair| (pair.solvers.map(|solver| rows[solver]), *pair))
+        })
+    }
+
+    /// One solver against another, over all the run's puzzles together.
+    pub fn compare(&self, solver: &str, rival: &str) -> Result<Pair> {
+        let labels = || self.manifest.solvers.iter().map(|known| known.label.as_str());
+        let index = |label: &str| {
+            let unknown =
+                || Error::Invalid(format!("the run has no solver `{label}`{}", suggestion(label, labels())));
+            labels().position(|known| known == label).ok_or_else(unknown)
+        };
+        let pair = self.pooled.between(index(solver)?, index(rival)?);
+        pair.ok_or_else(|| Error::Mismatch(format!("`{solver}` and `{rival}` have no attempt in common")))
     }
 
     /// Every row, with the index of its group.
@@ -135,33 +157,33 @@ impl Summary {
 
     /// Whether any solver gave a wrong answer or crashed.
     pub fn has_faults(&self) -> bool {
-        self.rows().any(|(_, row)| row.count(Status::Wrong) + row.count(Status::Crashed) > 0)
+        self.figures().any(|row| row.count(Status::Wrong) + row.count(Status::Crashed) > 0)
     }
 }
 
 impl Standings {
-    /// Also adds the group's evidence to `pooled`.
+    /// Also adds the group's sums to `pooled`.
     fn new(
+        group: &GroupInfo,
         cells: &[SolverTally],
-        conditions: &[Conditions],
-        disqualified: &[bool],
-        pooled: &mut [([usize; 2], Evidence)],
+        conditions: &[Conditions<'_>],
+        pooled: &mut [([usize; 2], PairSums)],
         seed: u64,
     ) -> Self {
-        let sides: Vec<Side> = cells.par_iter().map(Side::new).collect();
+        let sides: Vec<SortedSamples> = cells.par_iter().map(SortedSamples::new).collect();
         let mut rows: Vec<Figures> = (conditions.par_iter())
-            .map(|&each| Figures::new(&cells[each.solver], &sides[each.solver].samples, each))
+            .map(|&each| Figures::new(group, &cells[each.solver], &sides[each.solver].samples, each))
             .collect();
-        let evidence: Vec<_> = (pooled.par_iter_mut())
-            .filter(|(couple, _)| couple.iter().all(|&solver| !rows[solver].is_unsupported()))
-            .map(|(couple, sum)| {
-                let evidence = Evidence::gather(couple.map(|solver| &sides[solver]));
-                sum.absorb(&evidence);
-                (*couple, evidence)
+        let sums: Vec<_> = (pooled.par_iter_mut())
+            .filter(|(pair, _)| pair.iter().all(|&solver| !rows[solver].is_unsupported()))
+            .map(|(pair, sum)| {
+                let sums = PairSums::gather(pair.map(|solver| &sides[solver]));
+                sum.absorb(&sums);
+                (*pair, sums)
             })
             .collect();
-        let pairs = Pairs::judge(&evidence, seed);
-        rank(&mut rows, &pairs, disqualified);
+        let pairs = Pairs::judge(&sums, seed);
+        rank(&mut rows, &pairs);
         Self { rows, pairs }
     }
 }
@@ -169,15 +191,19 @@ impl Standings {
 /// Sorts the rows by how many of the others each one beats, and numbers them.
 ///
 /// Budgets leave solvers with samples of different sizes, so no one figure ranks them fairly.
-fn rank(rows: &mut [Figures], pairs: &Pairs, disqualified: &[bool]) {
-    let is_ranked = |row: &Figures| row.successes > 0 && !disqualified[row.solver];
+fn rank(rows: &mut [Figures], pairs: &Pairs) {
+    let is_ranked = |row: &Figures| row.successes > 0 && !row.disqualified;
     let rivals = || rows.iter().filter(|row| is_ranked(row));
-    let wins: Vec<usize> =
-        rows.iter().map(|row| rivals().filter(|rival| duel(row, rival, pairs).is_lt()).count()).collect();
-    let class =
-        |row: &Figures| (disqualified[row.solver], row.is_unsupported(), row.attempts == 0, !is_ranked(row));
+    let wins: Vec<usize> = rows
+        .iter()
+        .map(|row| rivals().filter(|rival| head_to_head(row, rival, pairs).is_lt()).count())
+        .collect();
+    let class = |row: &Figures| (row.disqualified, row.is_unsupported(), row.attempts == 0, !is_ranked(row));
     rows.sort_by(|a, b| {
-        class(a).cmp(&class(b)).then(wins[b.solver].cmp(&wins[a.solver])).then_with(|| by_own_figures(a, b))
+        class(a)
+            .cmp(&class(b))
+            .then(wins[b.solver_index].cmp(&wins[a.solver_index]))
+            .then_with(|| by_own_figures(a, b))
     });
     for (row, rank) in rows.iter_mut().filter(|row| is_ranked(row)).zip(1..) {
         row.rank = Some(rank);
@@ -185,9 +211,9 @@ fn rank(rows: &mut [Figures], pairs: &Pairs, disqualified: &[bool]) {
 }
 
 /// `Less` if `a` solves more than `b` of the attempts that both made, or as many in less time.
-fn duel(a: &Figures, b: &Figures, pairs: &Pairs) -> Ordering {
-    match pairs.between(a.solver, b.solver) {
-        Some(Pair { solved, totals, .. }) if a.attempts != b.attempts => solved[1]
+fn head_to_head(a: &Figures, b: &Figures, pairs: &Pairs) -> Ordering {
+    match pairs.between(a.solver_index, b.solver_index) {
+        Some(Pair { solved, total_speedup: totals, .. }) if a.attempts != b.attempts => solved[1]
             .cmp(&solved[0])
             .then_with(|| totals.map_or_else(|| by_own_figures(a, b), |ratio| 1f64.total_cmp(&ratio))),
         _ => by_own_figures(a, b),
@@ -202,7 +228,7 @@ fn by_own_figures(a: &Figures, b: &Figures) -> Ordering {
 fn overall_order(groups: &[Standings], solvers: usize) -> Vec<usize> {
     let mut places = vec![0; solvers];
     for (place, row) in groups.iter().flat_map(|group| group.rows.iter().enumerate()) {
-        places[row.solver] += place;
+        places[row.solver_index] += place;
     }
     let mut order: Vec<usize> = (0..solvers).collect();
     order.sort_by_key(|&solver| places[solver]);
@@ -219,11 +245,11 @@ fn seconds_per_node<'a>(cells: impl Iterator<Item = &'a SolverTally>) -> Option<
 fn trends<Family: Ord>(
     manifest: &Manifest,
     tally: &Tally,
-    family_of: impl Fn(&GroupInfo) -> Family,
+    family_of: impl Fn(usize) -> Family,
     property: fn(&Sample) -> Option<f64>,
 ) -> BTreeMap<Family, Vec<Trend>> {
     let mut families: BTreeMap<Family, Vec<&[SolverTally]>> = BTreeMap::new();
-    for (group, cells) in manifest.groups.iter().zip(&tally.cells) {
+    for (group, cells) in tally.cells.iter().enumerate() {
         families.entry(family_of(group)).or_default().push(cells);
     }
     let trend = |groups: &[&[SolverTally]], solver: usize| {

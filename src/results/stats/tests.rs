@@ -18,7 +18,7 @@ fn figures(run: &SyntheticRun) -> Figures {
 
 fn ranking(run: &SyntheticRun) -> Vec<(String, Option<usize>)> {
     let rows = run.summary().groups.remove(0).rows;
-    rows.into_iter().map(|row| (run.manifest.solvers[row.solver].label.clone(), row.rank)).collect()
+    rows.into_iter().map(|row| (row.solver, row.rank)).collect()
 }
 
 fn width(estimate: Option<Estimate>) -> f64 {
@@ -87,7 +87,7 @@ fn the_seeds_of_a_stochastic_solver_count_as_far_as_they_are_independent() {
     let mut rng = Rng::new(1);
     let mut run = alone(100, 16, |_, _| if rng.chance(0.5) { timed_out() } else { solved(10) });
     run.manifest.solvers[0].stochastic = true;
-    let independent = wilson(0.5, 1600.0);
+    let independent = interval::wilson(0.5, 1600.0);
     let excess = width(figures(&run).failure_rate) / (independent.high - independent.low);
     assert!((0.99..1.25).contains(&excess), "{excess}");
 }
@@ -121,7 +121,7 @@ fn a_batch_solver_has_a_mean_from_its_chunks_and_no_quantiles() {
     assert_eq!((row.mean.unwrap().value, row.median, row.max), (44.5, None, None));
     let pair = standings.pairs.between(0, 1).unwrap();
     assert_eq!((pair.verdict(), pair.censored), (Verdict::Faster, 1));
-    assert!(pair.speed.unwrap().interval.unwrap().contains(100.0), "{pair:?}");
+    assert!(pair.speedup.unwrap().interval.unwrap().contains(100.0), "{pair:?}");
 }
 
 #[test]
@@ -164,7 +164,9 @@ fn a_small_sample_is_compared_on_the_prefix_that_both_saw() {
     assert_eq!(ranking(&run)[0].0, "thorough");
     let pair = run.summary().groups[0].pairs.between(1, 0).unwrap();
     assert_eq!((pair.shared, pair.verdict()), (20, Verdict::Faster));
-    assert!((pair.speed.unwrap().value - 3.0).abs() < 1e-9 && (pair.totals.unwrap() - 3.0).abs() < 1e-9);
+    assert!(
+        (pair.speedup.unwrap().value - 3.0).abs() < 1e-9 && (pair.total_speedup.unwrap() - 3.0).abs() < 1e-9
+    );
 }
 
 #[test]
@@ -173,7 +175,7 @@ fn equals_are_inconclusive_and_failing_more_is_losing() {
     let mut run = SyntheticRun::new(&["a", "b", "c", "d", "failing"], &["set"], 100);
     (0..4).for_each(|solver| run.attempt(0, solver, 0..100, |_, _| solved(noise(&mut rng))));
     run.attempt(0, 4, 0..100, |place, _| if place < 10 { timed_out() } else { solved(1) });
-    for pair in run.summary().pooled.iter() {
+    for pair in run.summary().pooled.0 {
         if pair.solvers[1] == 4 {
             assert_eq!((pair.verdict(), pair.censored), (Verdict::SolvesMore, 10));
             // Ten discordant puzzles give 2 in 1,024, and Holm multiplies that by the ten pairs.

@@ -1,6 +1,7 @@
 //! How a solver's success and cost follow a property of the puzzles: their clues or their rating.
 
-use super::{Interval, quantile, spearman};
+use super::Interval;
+use super::order::{quantile, spearman};
 use crate::results::folder::Sample;
 
 /// More distinct values than this are put in as many bins of equal width.

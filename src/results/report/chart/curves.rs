@@ -22,7 +22,7 @@ fn by_group(
     points: impl Fn(usize, &Figures) -> Vec<(f64, f64)>,
 ) -> Vec<(String, Vec<Series>)> {
     let series = |group: usize, row: &Figures| Series {
-        solver: row.solver,
+        solver: row.solver_index,
         points: points(group, row).into_iter().map(|(x, y)| (x, Some(y))).collect(),
     };
     let panel = |&group: &usize| {
@@ -61,7 +61,8 @@ pub(super) fn time_against_nodes(source: &Source<'_>, canvas: &mut Canvas) {
 
 pub(super) fn fitness(source: &Source<'_>, canvas: &mut Canvas) {
     let mut groups = by_group(source, |group, row| {
-        let own = source.curves.iter().filter(|point| (point.group, point.solver) == (group, row.solver));
+        let own =
+            source.curves.iter().filter(|point| (point.group, point.solver) == (group, row.solver_index));
         let mut points: Vec<_> =
             own.map(|point| (point.generation.max(1) as f64, point.mean_conflicts)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -110,13 +110,13 @@ impl Matrix {
     }
 
     fn cell(&self, canvas: &mut Canvas, pair: &Pair, (x, y): Point) {
-        let ratio = pair.speed.map(|speed| speed.value);
+        let ratio = pair.speedup.map(|speed| speed.value);
         let by_speed = 0.14 + 0.12 * ratio.map_or(0.0, |ratio| ratio.log10().abs().min(3.0));
         let by_lead =
             0.25 + 0.3 * (pair.solved[0].abs_diff(pair.solved[1]) as f64 / pair.shared as f64).sqrt();
         let (fill, text) = match pair.verdict() {
             Verdict::SolvesMore => (tint(BLUE, by_lead), lead(pair)),
-            Verdict::SolvesFewer => (tint(ORANGE, by_lead * 1.2), lead(pair)),
+            Verdict::SolvesFewer | Verdict::NewFaults => (tint(ORANGE, by_lead * 1.2), lead(pair)),
             Verdict::Faster => (tint(BLUE, by_speed), speed(ratio)),
             Verdict::Slower => (tint(ORANGE, by_speed * 1.2), speed(ratio)),
             Verdict::Inconclusive | Verdict::Untested => (UNDECIDED, speed(ratio)),

@@ -126,7 +126,7 @@ pub(super) const CHARTS: [Chart; 11] = [
                   puzzle, and ÷12 twelve times as slow. Where one solves clearly more, the cell gives the \
                   difference in the share solved instead.",
         by_group: false,
-        applies: |source| source.summary.pooled.iter().next().is_some(),
+        applies: |source| !source.summary.pooled.0.is_empty(),
         draw: matrix::head_to_head,
     },
 ];

@@ -95,7 +95,7 @@ impl RowChart<'_> {
 
     fn columns(&self, source: &Source<'_>, width: f64) -> Columns {
         let widest = |width_of: &dyn Fn(&Figures) -> f64| source.rows().map(width_of).fold(0.0, f64::max);
-        let names = widest(&|row| LABEL.width(&solver_name(&source.summary.manifest, row.solver)));
+        let names = widest(&|row| LABEL.width(&solver_name(&source.summary.manifest, row.solver_index)));
         let figures = widest(&|row| LABEL.width(&self.reading(row).figure));
         let remarks = widest(&|row| NOTE.width(&self.reading(row).remark));
         let figure_end = width - MARGIN - if remarks > 0.0 { remarks + GAP } else { 0.0 };
@@ -134,7 +134,7 @@ impl RowChart<'_> {
 
     fn row(&self, source: &Source<'_>, canvas: &mut Canvas, columns: &Columns, row: &Figures, top: f64) {
         let Reading { figure, remark } = self.reading(row);
-        let (y, mut name) = (top + 10.0, solver_name(&source.summary.manifest, row.solver));
+        let (y, mut name) = (top + 10.0, solver_name(&source.summary.manifest, row.solver_index));
         if columns.stacked {
             let (right, room) = (canvas.width - MARGIN, canvas.width - 2.0 * MARGIN - INDENT);
             let figure_width = if figure.is_empty() { 0.0 } else { LABEL.width(&figure) + 8.0 };
@@ -146,7 +146,7 @@ impl RowChart<'_> {
             canvas.text(figure, (columns.figure_end, y), LABEL, HPos::Right);
             canvas.text(remark, (columns.figure_end + GAP, y), NOTE, HPos::Left);
         }
-        source.styles[row.solver].mark(canvas, (MARGIN + 5.0, y), 3.5);
+        source.styles[row.solver_index].mark(canvas, (MARGIN + 5.0, y), 3.5);
         canvas.text(name, (MARGIN + INDENT, y), LABEL, HPos::Left);
         if row.attempts > 0 && !row.is_unsupported() {
             let ([left, right], y) = (columns.track, if columns.stacked { top + 24.0 } else { y });

@@ -5,7 +5,7 @@ use plotters::style::{RGBColor, WHITE};
 use super::axis::Axis;
 use super::rows::{Reading, RowChart, Track};
 use super::source::Source;
-use super::style::{self, BLUE, GREY, INK, ORANGE, PINK, RULE, SKY, Style, VERMILION, tint};
+use super::style::{self, BLUE, GREEN, GREY, INK, ORANGE, PINK, RULE, SKY, Style, VERMILION, tint};
 use crate::base::text::{percent, readable_time, thousands};
 use crate::results::folder::Status;
 use crate::results::report::canvas::Canvas;
@@ -13,21 +13,22 @@ use crate::results::report::columns::Column;
 use crate::results::report::wording::{self, amount};
 use crate::results::stats::{Figures, Time};
 
-const CAUSES: [(Status, RGBColor); 6] = [
+const CAUSES: [(Status, RGBColor); 7] = [
     (Status::Timeout, ORANGE),
     (Status::NodeLimit, BLUE),
     (Status::Stuck, SKY),
+    (Status::Unconfirmed, GREEN),
     (Status::Crashed, PINK),
     (Status::Wrong, VERMILION),
     (Status::Unsupported, RULE),
 ];
 
 pub(super) fn time(source: &Source<'_>, canvas: &mut Canvas) {
-    let time_of = |row: &Figures| row.per_success.filter(|_| !source.summary.disqualified[row.solver]);
+    let time_of = |row: &Figures| row.per_success.filter(|_| !row.disqualified);
     let read = |row: &Figures| Reading {
         figure: time_of(row).map(|time| readable_time(time.value)).unwrap_or_default(),
         remark: match row.successes {
-            _ if source.summary.disqualified[row.solver] => "disqualified".to_owned(),
+            _ if row.disqualified => "disqualified".to_owned(),
             0 => format!("solved none of {}", thousands(row.attempts)),
             _ if row.attempts < 10 => format!("solved {} of {}", row.successes, row.attempts),
             all if all == row.attempts => format!("solved all {}", thousands(all)),
@@ -35,7 +36,7 @@ pub(super) fn time(source: &Source<'_>, canvas: &mut Canvas) {
         },
     };
     let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
-        let (Some(time), style) = (time_of(row), source.styles[row.solver]) else { return };
+        let (Some(time), style) = (time_of(row), source.styles[row.solver_index]) else { return };
         if row.failures() > 0 {
             track.bar(canvas, [0.0, time.value], 1.5, tint(style.colour, 0.4));
             return style.mark_hollow(canvas, track.at(time.value), 5.5);
@@ -78,7 +79,7 @@ pub(super) fn distribution(source: &Source<'_>, canvas: &mut Canvas) {
         let Some(times) = five_numbers(row).filter(|_| row.successes > 0) else { return };
         // Failed attempts are slower than any success, so they lie beyond the axis.
         let [least, lower, median, upper, most] = times.map(|time| time.exact().unwrap_or(f64::INFINITY));
-        let colour = source.styles[row.solver].colour;
+        let colour = source.styles[row.solver_index].colour;
         let slowest = row.cactus.last().map_or(most, |point| point.1);
         if row.failures() > 0 {
             let (x, y) = track.at(most);
@@ -134,7 +135,7 @@ pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
         }
     };
     let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
-        let style = source.styles[row.solver];
+        let style = source.styles[row.solver_index];
         if let Some(nodes) = plotted(row.nodes) {
             track.bar(canvas, [0.0, nodes], 4.0, tint(style.colour, 0.3));
             style.mark(canvas, track.at(nodes), 5.5);

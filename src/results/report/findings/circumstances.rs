@@ -1,6 +1,6 @@
 //! How the run was made, where that bears on what its numbers mean.
 
-use super::{Finding, finding, rows_of};
+use super::finding::{Finding, finding, rows_of};
 use crate::base::text::{counted, readable_time, thousands};
 use crate::results::report::caveats;
 use crate::results::report::wording::{self, listed, solver_name};

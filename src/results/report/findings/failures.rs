@@ -1,6 +1,6 @@
 //! Who fails, and why.
 
-use super::{Finding, MOST_NAMED, finding, rows_of, some_groups};
+use super::finding::{Finding, MOST_NAMED, finding, rows_of, some_groups};
 use crate::base::choice::Choice;
 use crate::base::text::{counted, percent, thousands};
 use crate::results::folder::Status;
@@ -32,7 +32,8 @@ pub(super) fn failures(summary: &Summary, solver: usize) -> Option<Finding> {
     let causes = causes
         .filter_map(|status| Some(format!("{} in {}", cause(summary, status)?, thousands(count(status)))));
     let attempts = counted(tried().map(|(_, row)| row.attempts).sum(), "attempt");
-    let verdict = if summary.disqualified[solver] { " A wrong answer disqualifies it." } else { "" };
+    let verdict =
+        if tried().any(|(_, row)| row.disqualified) { " A wrong answer disqualifies it." } else { "" };
     (!failed.is_empty()).then(|| finding(lead, format!("It {} of its {attempts}.{verdict}", listed(causes))))
 }
 
@@ -40,7 +41,7 @@ fn cause(summary: &Summary, status: Status) -> Option<String> {
     let timeout = wording::timeout_ns(&summary.manifest).map(wording::round_time);
     Some(match status {
         Status::Solved | Status::NoSolution | Status::Multiple => return None,
-        Status::Unconfirmed => "went unconfirmed".to_owned(),
+        Status::Unconfirmed => "made a claim that could not be confirmed".to_owned(),
         Status::Stuck => "got stuck, out of moves,".to_owned(),
         Status::Timeout => {
             timeout.map_or("timed out".to_owned(), |limit| format!("reached the time limit of {limit}"))

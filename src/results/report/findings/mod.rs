@@ -2,6 +2,7 @@
 
 mod circumstances;
 mod failures;
+mod finding;
 mod trends;
 mod winners;
 
@@ -9,22 +10,8 @@ use serde::Serialize;
 
 pub(super) use trends::correlations;
 
-use super::wording::{group_name, listed};
-use crate::results::stats::{Figures, Summary};
-
-/// Up to this many groups are spoken of one by one.
-const MOST_NAMED: usize = 6;
-
-#[derive(Debug, Serialize)]
-pub(super) struct Finding {
-    /// The point in a few words, to be set in bold.
-    pub(super) lead: String,
-    pub(super) detail: String,
-}
-
-fn finding(lead: impl Into<String>, detail: impl Into<String>) -> Finding {
-    Finding { lead: lead.into(), detail: detail.into() }
-}
+use crate::results::stats::Summary;
+use finding::{Finding, MOST_NAMED};
 
 #[derive(Debug, Serialize)]
 pub(super) struct Topic {
@@ -57,13 +44,4 @@ pub(super) fn topics(summary: &Summary) -> Vec<Topic> {
         Topic { heading: "Bear in mind", findings: circumstances.collect() },
     ];
     topics.into_iter().filter(|topic| !topic.findings.is_empty()).collect()
-}
-
-fn rows_of(summary: &Summary, solver: usize) -> impl Iterator<Item = (usize, &Figures)> {
-    summary.rows().filter(move |(_, row)| row.solver == solver)
-}
-
-fn some_groups(summary: &Summary, groups: &[usize]) -> String {
-    let named = groups.iter().take(MOST_NAMED).map(|&group| group_name(&summary.manifest, group));
-    listed(named.chain((groups.len() > MOST_NAMED).then(|| format!("{} more", groups.len() - MOST_NAMED))))
 }

@@ -1,6 +1,6 @@
 //! How cost follows the puzzles' ratings and givens.
 
-use super::{Finding, finding};
+use super::finding::{Finding, finding};
 use crate::base::text::{counted, percent, readable_time};
 use crate::results::report::wording::{listed, printable, solver_name};
 use crate::results::stats::{Summary, Trend};
@@ -11,7 +11,7 @@ pub(super) fn difficulty(summary: &Summary, source: &str, trends: &[Trend]) -> O
 }
 
 /// The solvers' rank correlations with the rating, as a sentence.
-pub(in crate::results::report) fn correlations(summary: &Summary, trends: &[Trend]) -> Option<String> {
+pub(crate) fn correlations(summary: &Summary, trends: &[Trend]) -> Option<String> {
     let describe = |trend: &Trend| {
         let parts = [("time", trend.time_correlation), ("nodes", trend.node_correlation)];
         let parts: Vec<_> =

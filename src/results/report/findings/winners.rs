@@ -1,6 +1,6 @@
 //! Who ranks first, and by how much.
 
-use super::{Finding, finding, rows_of, some_groups};
+use super::finding::{Finding, finding, rows_of, some_groups};
 use crate::base::text::{counted, readable_time, thousands, three_digits};
 use crate::results::folder::Status;
 use crate::results::report::wording::{self, group_name, solver_name};
@@ -23,15 +23,15 @@ pub(super) fn winner(summary: &Summary, group: usize) -> Finding {
         };
         return finding(format!("No solver wins on {place}."), reason);
     };
-    let (name, mut detail) = (solver_name(manifest, first.solver), achievement(summary, first));
+    let (name, mut detail) = (solver_name(manifest, first.solver_index), achievement(summary, first));
     if let Some(pair) = runner_up(standings) {
         detail += &margin(summary, &pair);
     }
-    let by_puzzle = ranked.find(|row| !manifest.solvers[row.solver].batched);
+    let by_puzzle = ranked.find(|row| !manifest.solvers[row.solver_index].batched);
     if let Some((best, time)) = by_puzzle.and_then(|row| Some((row, row.per_success?.value)))
-        && manifest.solvers[first.solver].batched
+        && manifest.solvers[first.solver_index].batched
     {
-        let (best, time) = (solver_name(manifest, best.solver), readable_time(time));
+        let (best, time) = (solver_name(manifest, best.solver_index), readable_time(time));
         detail += &format!(" That is batch throughput; one puzzle at a time, {best} leads at {time}.");
     }
     let lead = if manifest.solvers.len() == 1 {
@@ -45,7 +45,7 @@ pub(super) fn winner(summary: &Summary, group: usize) -> Finding {
 /// The first in rank against the second.
 fn runner_up(standings: &Standings) -> Option<Pair> {
     let [first, second, ..] = &standings.rows[..] else { return None };
-    second.rank.and_then(|_| standings.pairs.between(first.solver, second.solver))
+    second.rank.and_then(|_| standings.pairs.between(first.solver_index, second.solver_index))
 }
 
 fn achievement(summary: &Summary, row: &Figures) -> String {
@@ -85,7 +85,7 @@ fn margin(summary: &Summary, pair: &Pair) -> String {
             counted(pair.shared, "attempt")
         );
     }
-    let (Some(speed), Some(totals)) = (pair.speed, pair.totals) else { return text };
+    let (Some(speed), Some(totals)) = (pair.speedup, pair.total_speedup) else { return text };
     let interval = speed.interval.map_or_else(
         || "too few puzzles or chunks to test".to_owned(),
         |interval| format!("95% interval {}", wording::interval(interval, three_digits)),
@@ -115,7 +115,7 @@ pub(super) fn wins(summary: &Summary, solver: usize) -> Option<Finding> {
     };
     let places = (won.len() < all).then(|| format!("It leads on {}.", some_groups(summary, &won)));
     let margins =
-        Interval::spanning(won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.totals));
+        Interval::spanning(won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.total_speedup));
     let margins = margins.map(|margins| {
         let by = if margins.low < margins.high {
             wording::interval(margins, three_digits)

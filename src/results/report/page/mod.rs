@@ -79,8 +79,8 @@ pub(super) fn page(summary: &Summary, source: &Source<'_>, boards: &[Board]) -> 
     let row = |(group, figures): (usize, &Figures)| Row {
         group,
         group_name: wording::group_name(manifest, group),
-        solver: wording::solver_name(manifest, figures.solver),
-        colour: source.colour(figures.solver),
+        solver: wording::solver_name(manifest, figures.solver_index),
+        colour: source.colour(figures.solver_index),
         cells: columns.iter().map(|column| column.cell(summary, figures)).collect(),
     };
     let worst_of = |&solver: &usize| WorstOf {
@@ -127,7 +127,7 @@ fn scope(summary: &Summary) -> String {
         counted(manifest.solvers.len() as u64, "solver"),
         counted(manifest.groups.iter().map(|group| group.puzzles).sum(), "puzzle"),
         counted(manifest.datasets.len() as u64, "dataset"),
-        counted(summary.rows().map(|(_, row)| row.attempts).sum(), "attempt"),
+        counted(summary.figures().map(|row| row.attempts).sum(), "attempt"),
     )
 }
 

@@ -111,7 +111,8 @@ fn no_rows_are_added_to_a_table_saved_again_but_its_copy_resumes() {
     let (whole, mut manifest) = (scratch.untimed_rows("r"), scratch.manifest("r"));
     manifest["finished"] = false.into();
     scratch.write("r/run.json", &manifest.to_string());
-    let part = saved_again(&String::from_iter(scratch.read("r/results.csv").split_inclusive('\n').take(50)));
+    let part =
+        String::from_iter(scratch.read("r/results.csv").split_inclusive('\n').take(50)).replace('\n', "\r\n");
     scratch.write("r/results.csv", &part);
     scratch.refuse("run --resume --out r", "saved again");
     assert_eq!(scratch.read("r/results.csv"), part);

@@ -75,7 +75,10 @@ fn find_column(header: &csv::StringRecord, name: &str) -> Result<usize, String> 
         (None, Some((_, separators))) => {
             Err(format!("its cells are separated by {separators}: save it with commas"))
         }
-        (None, None) => Err(format!("there is no column `{name}`")),
+        (None, None) => Err(format!(
+            "there is no column `{name}` in the header `{:.60}`",
+            Vec::from_iter(header).join(",")
+        )),
     }
 }
 

@@ -92,7 +92,7 @@ fn faults(summary: &Summary, solver: usize) -> impl Iterator<Item = String> {
     let unconfirmed = count(Status::Unconfirmed).map(|count| {
         format!(
             "{name} made {} that could not be confirmed within the limits. Each counts as a failure; a larger \
-             --budget gives more time to check.",
+             --timeout and --budget give more time to check.",
             counted(count, "claim")
         )
     });

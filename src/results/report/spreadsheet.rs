@@ -20,10 +20,10 @@ impl Row {
 
     /// Nine significant digits: more than any figure has, and none of the noise of floating point.
     fn real(&mut self, column: &str, value: Option<f64>) {
-        let rounded =
+        let rounded: Option<f64> =
             value.filter(|value| value.is_finite()).and_then(|value| format!("{value:.8e}").parse().ok());
         match rounded {
-            Some(tiny @ f64::MIN_POSITIVE..1e-9) => self.plain(column, Some(format!("{tiny:e}"))),
+            Some(tiny) if 0.0 < tiny && tiny < 1e-9 => self.plain(column, Some(format!("{tiny:e}"))),
             _ => self.plain(column, rounded),
         }
     }

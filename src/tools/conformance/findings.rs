@@ -95,7 +95,7 @@ impl fmt::Display for Findings {
         for (check, Marks { right, wrong, undecided }) in self.marks() {
             rows.push([check.to_string(), right.to_string(), wrong.to_string(), undecided.to_string()]);
         }
-        f.write_str(&table::lines(&[Left(17), Right(6), Right(5), Right(9)], &rows).concat())?;
+        f.write_str(&table::lines(&[Left(18), Right(5), Right(5), Right(9)], &rows).concat())?;
         if self.total(|marks| marks.undecided) > 0 {
             writeln!(
                 f,

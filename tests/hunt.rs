@@ -59,3 +59,19 @@ fn what_cannot_be_hunted_is_refused_and_an_old_file_survives() {
     assert!(refusal_of(&["hunt", "1..4..1..3..4..3", "--solver", "dlx"]).contains("only 9x9"));
     assert!(refusal_of(&["hunt", "--solver", "genetic", "--mode", "unique"]).contains("cannot prove"));
 }
+
+#[test]
+fn more_climbs_than_the_time_allows_still_find_puzzles() {
+    assert!(!hunt("--solver dlx --time 1s --climbs 4000000000").is_empty());
+}
+
+#[test]
+fn a_file_is_replaced_only_by_force_and_an_input_never() {
+    let scratch = common::scratch::Scratch::new();
+    scratch.write("mine.txt", common::PUZZLE);
+    scratch.refuse("hunt hard --solver dlx --rounds 1 --out mine.txt", "--force");
+    scratch.refuse("hunt mine.txt --solver dlx --rounds 1 --out mine.txt --force", "is an input");
+    assert_eq!(scratch.read("mine.txt"), common::PUZZLE);
+    scratch.succeed("hunt hard --solver dlx --rounds 2 --out mine.txt --force");
+    assert_eq!(scratch.read("mine.txt").lines().count(), 10);
+}

@@ -72,14 +72,15 @@ impl Args {
             node_limit: self.node_limit.0,
             seed: self.seed,
         };
+        let (control, progress) = common::watched(self.threads.threads);
+        let setup = hunt::prepare(&contestant, &options, &control)?;
         if let Some(out) = &self.out {
             let inputs = options.starters.iter().flat_map(Source::files).chain(contestant.files()).collect();
             // A list of puzzles does not show who wrote it.
             Overwrite { force: self.force, inputs }.check(out, || false)?;
             check_writable(out)?;
         }
-        let (control, progress) = common::watched(self.threads.threads);
-        let found = hunt(&contestant, &options, &control)?;
+        let found = setup.hunt(&options, &control)?;
         drop(progress);
         self.write(&found.finds)?;
         if let Some(fault) = found.fault {

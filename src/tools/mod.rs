@@ -6,7 +6,7 @@ mod conformance;
 mod convert;
 pub(crate) mod explain;
 pub(crate) mod generate;
-mod hunt;
+pub(crate) mod hunt;
 pub(crate) mod rate;
 mod solve;
 mod train;

@@ -70,6 +70,7 @@ fn rows_are_the_same_on_any_thread_count_and_differ_by_seed_and_round() {
 #[test]
 fn a_budget_stops_a_hopeless_solver_on_a_prefix_of_the_shared_order() {
     let scratch = Scratch::new();
+    // Each timeout takes 5 ms or more, and the batch solver's first chunk holds all the puzzles.
     scratch
         .succeed("run hard --limit 150 --solvers cartesian,simd-batch --timeout 5ms --budget 50ms --out r");
     let rows = scratch.rows("r/results.csv");

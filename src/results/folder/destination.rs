@@ -10,12 +10,19 @@ use crate::base::overwrite::Overwrite;
 
 const LOCK: &str = ".lock";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    NewRun,
+    /// These two may replace what dokubench wrote.
+    Resume,
+    Report,
+}
+
 /// A run folder that this process alone may write.
 pub(crate) struct Destination {
     pub(crate) folder: RunFolder,
     pub(crate) overwrite: Overwrite,
-    /// Whether the run that is there goes on, so that what dokubench wrote of it may be replaced.
-    continues: bool,
+    purpose: Purpose,
     made_folder: bool,
     made_lock: bool,
     /// The system releases it when the process ends, however it ends.
@@ -28,7 +35,8 @@ impl Destination {
         let mut destination = Self::lock(path, overwrite)?;
         let holds_a_run = destination.folder.holds_a_run();
         // A run that was killed as it began has no manifest, and no results to lose.
-        destination.continues = resume && (holds_a_run || !destination.folder.holds_rows());
+        let resumes = resume && (holds_a_run || !destination.folder.holds_rows());
+        destination.purpose = if resumes { Purpose::Resume } else { Purpose::NewRun };
         ensure!(
             resume || destination.overwrite.force || !holds_a_run,
             WouldOverwrite,
@@ -52,11 +60,11 @@ impl Destination {
             path.set_file_name(format!("{name}-{number}"));
         }
         let mut destination = Self::lock(&path, Overwrite::default())?;
-        destination.made_folder = true;
+        (destination.purpose, destination.made_folder) = (Purpose::NewRun, true);
         Ok(destination)
     }
 
-    /// Creates the folder if need be, and takes its lock. What dokubench wrote there may be replaced.
+    /// Takes a folder for a report, creating it if need be.
     pub(crate) fn lock(path: &Path, overwrite: Overwrite) -> Result<Self> {
         let folder = RunFolder::at(path);
         let (made_folder, made_lock) = (!path.exists(), !folder.file(LOCK).exists());
@@ -67,7 +75,7 @@ impl Destination {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!(WouldOverwrite, "another dokubench is writing to {}", path.display());
         }
-        Ok(Self { folder, overwrite, continues: true, made_folder, made_lock, _lock: lock })
+        Ok(Self { folder, overwrite, purpose: Purpose::Report, made_folder, made_lock, _lock: lock })
     }
 
     /// Adds inputs, and fails if one of them, or any other file, is in the way of a run.
@@ -78,7 +86,18 @@ impl Destination {
 
     /// Fails unless this file of the folder may be replaced.
     pub(crate) fn check(&self, name: &str) -> Result<()> {
-        self.overwrite.check(&self.folder.file(name), || self.continues && self.folder.is_own(name))
+        let (path, shown) = (self.folder.file(name), self.folder.path().display());
+        let refusal =
+            self.overwrite.check(&path, || self.purpose != Purpose::NewRun && self.folder.is_own(name));
+        if refusal.is_ok() || self.overwrite.is_input(&path) {
+            return refusal;
+        }
+        let remedy = match self.purpose {
+            Purpose::NewRun => ": choose another --out, or add --force to replace it",
+            Purpose::Resume => ", which dokubench did not write: move it away",
+            Purpose::Report => ", which dokubench did not write: move it away, or add --force to replace it",
+        };
+        bail!(WouldOverwrite, "{shown} already holds {name}{remedy}")
     }
 
     /// Removes an earlier run. A user's file with the name of a report's stays until it is in the way.

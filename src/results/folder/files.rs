@@ -90,6 +90,12 @@ impl RunFolder {
         let holds = |mark: &str| memchr::memmem::find(&bytes, mark.as_bytes()).is_some();
         match name {
             Self::MANIFEST => holds("\"format_version\""),
+            // A run's tables are its own however they were saved again.
+            _ if self.holds_a_run()
+                && (name.starts_with(Self::RESULTS) || name.starts_with(Self::CHUNKS)) =>
+            {
+                true
+            }
             Self::RESULTS => begins("dataset,grade,puzzle,solver,repeat,"),
             Self::CHUNKS => begins("chunk,dataset,grade,solver,"),
             Self::TALLY => begins("{\"last_serial\":"),

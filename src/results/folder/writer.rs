@@ -4,7 +4,7 @@
 //! whatever it lists is whole, wherever the writing was cut off.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::attempt::{CHUNK_COLUMNS, Extent, RESULT_COLUMNS};
@@ -165,12 +165,21 @@ struct AppendedFile {
 
 impl AppendedFile {
     fn open(path: PathBuf, columns: &[&str], length: u64) -> Result<Self> {
+        let header = columns.join(",");
+        let first_line = File::open(&path).and_then(|file| BufReader::new(file).lines().next().transpose());
+        if length > 0 && !first_line.is_ok_and(|line| line.as_ref() == Some(&header)) {
+            return Err(Error::damaged(
+                path,
+                None,
+                "it was compressed or saved again, so no rows can be added to it",
+            ));
+        }
         let open = || {
             let file = File::options().create(true).write(true).truncate(false).open(&path)?;
             cut(&file, length).map(|()| file)
         };
         let file = open().cannot("write", &path)?;
-        let pending = if length == 0 { (columns.join(",") + "\n").into_bytes() } else { Vec::new() };
+        let pending = if length == 0 { (header + "\n").into_bytes() } else { Vec::new() };
         Ok(Self { path, file, length, pending })
     }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::mutate::{Breeder, Specimen};
 use super::ranking::{Find, Ranking};
-use crate::base::error::{Result, bail, ensure};
+use crate::base::error::{Result, bail};
 use crate::base::random::{Rng, derive_seed};
 use crate::base::workers::lock;
 use crate::referee::{Instance, Status, judge};
@@ -27,13 +27,14 @@ const SCREENING_FROM: u64 = 1_000_000;
 const SCREENING_GAIN: f64 = 8.0;
 
 /// What all the climbs of a hunt share.
-pub(super) struct Setup<'a> {
+pub(crate) struct Setup<'a> {
     pub(super) solver: &'a str,
     pub(super) goal: Goal,
     /// On each attempt. The time limit is replaced by the time left to the deadline.
     pub(super) limits: Limits,
     pub(super) starters: Vec<[u8; 81]>,
-    /// One for each thread of the pool that the climbs run on.
+    pub(super) pool: rayon::ThreadPool,
+    /// One for each thread.
     pub(super) workers: Vec<Mutex<(Instance, Breeder)>>,
 }
 
@@ -76,8 +77,6 @@ impl<'a> Climb<'a> {
     /// Runs one round. It counts in [`Self::rounds`] only if it was not cut short.
     pub(super) fn round(&mut self) -> Result<()> {
         let (undrawn, rng) = &mut self.undrawn;
-        let has_parents = !undrawn.is_empty() || self.ranking.len() > 0;
-        ensure!(has_parents, Invalid, "none of the starting puzzles has exactly one solution");
         let draw = || (!undrawn.is_empty()).then(|| undrawn.swap_remove(rng.below(undrawn.len())));
         let starters = Vec::from_iter(std::iter::from_fn(draw).take(STARTERS_A_ROUND));
         let round_seed = derive_seed(self.seed, self.rounds);

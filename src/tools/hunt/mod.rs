@@ -54,30 +54,48 @@ pub struct Hunt {
 /// # Ok::<(), dokubench::Error>(())
 /// ```
 pub fn hunt(contestant: &Contestant, options: &HuntOptions, control: &Control) -> Result<Hunt> {
+    prepare(contestant, options, control)?.hunt(options, control)
+}
+
+/// Reads and checks all that a hunt needs.
+pub(crate) fn prepare<'a>(
+    contestant: &'a Contestant,
+    options: &HuntOptions,
+    control: &Control,
+) -> Result<Setup<'a>> {
     let (solver, goal) = (&*contestant.label, options.goal);
     let takes_goal = contestant.supports(Batch::new(Shape::CLASSIC, &[]), goal);
     ensure!(takes_goal, Invalid, "solver `{solver}` cannot prove that a solution is unique");
     let is_something = options.climbs > 0 && options.count > 0 && options.rounds != Some(0);
     ensure!(is_something, Invalid, "--climbs, --count and --rounds must be at least 1");
-    let (starters, pool) = (read_starters(options, control)?, control.pool()?);
+    let (starters, mut breeder) = (read_starters(options, control)?, Breeder::new());
+    let has_a_start = starters.chunks(64).any(|some| breeder.first_proper(some).is_some());
+    ensure!(has_a_start, Invalid, "none of the starting puzzles has exactly one solution");
+    let pool = control.pool()?;
     let worker = |_| Ok(Mutex::new((Instance::new(contestant, Shape::CLASSIC)?, Breeder::new())));
     let workers = (0..pool.current_num_threads()).map(worker).collect::<Result<_>>()?;
-    let setup = Setup {
+    Ok(Setup {
         solver,
         goal,
         limits: Limits::new(None, options.node_limit).under(control),
         starters,
+        pool,
         workers,
-    };
-    let (_deferred, mut finds) = (control.defer_exit(), Vec::new());
-    let fault = match pool.install(|| search(&setup, options, control, &mut finds)) {
-        Err(Error::Fault(fault)) => Some(fault),
-        ending => ending.map(|()| None)?,
-    };
-    finds.sort_by_key(|find| Reverse(find.nodes));
-    let mut seen = Seen::default();
-    let finds = finds.into_iter().filter(|find| seen.insert(find.puzzle())).take(options.count as usize);
-    Ok(Hunt { finds: finds.collect(), fault })
+    })
+}
+
+impl Setup<'_> {
+    pub(crate) fn hunt(&self, options: &HuntOptions, control: &Control) -> Result<Hunt> {
+        let (_deferred, mut finds) = (control.defer_exit(), Vec::new());
+        let fault = match self.pool.install(|| search(self, options, control, &mut finds)) {
+            Err(Error::Fault(fault)) => Some(fault),
+            ending => ending.map(|()| None)?,
+        };
+        finds.sort_by_key(|find| Reverse(find.nodes));
+        let mut seen = Seen::default();
+        let finds = finds.into_iter().filter(|find| seen.insert(find.puzzle())).take(options.count as usize);
+        Ok(Hunt { finds: finds.collect(), fault })
+    }
 }
 
 /// The puzzles of the inputs, or a seeded reservoir sample of them.

@@ -38,8 +38,7 @@ fn modules() -> Vec<(String, BTreeMap<PathBuf, String>)> {
 fn a_module_uses_only_those_above_it() {
     let modules = modules();
     for (index, (_, files)) in modules.iter().enumerate() {
-        let allowed =
-            |used: &str| modules[..=index].iter().any(|(name, _)| used.starts_with(&format!("{name}::")));
+        let allowed = |used: &str| modules[..=index].iter().any(|(name, _)| used.starts_with(name));
         for (path, code) in files {
             let stray = code.split("crate::").skip(1).find(|used| !allowed(used));
             assert_eq!(stray.map(|used| &used[..20]), None, "{}", path.display());

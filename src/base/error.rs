@@ -67,9 +67,6 @@ pub enum Error {
     /// dokubench contradicted itself.
     #[error("{0}; please report this as a bug")]
     Internal(String),
-    /// Temporary.
-    #[error("{0:#}")]
-    Untyped(#[from] anyhow::Error),
 }
 
 /// The result of a call to the library.

@@ -5,8 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use super::common::{Threads, watched};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
-use super::{Exit, files};
 use crate::base::choice::Choice;
 use crate::base::error::Result;
 use crate::base::limit::Limit;

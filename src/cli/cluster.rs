@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::num::NonZeroU32;
 
-use super::{Exit, common};
+use super::common;
+use super::exit::Exit;
 use crate::base::error::{Context, Result};
 use crate::harness::{Experiment, Slurm};
 use crate::solver::Registry;

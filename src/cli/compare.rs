@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Exit, common};
+use super::common;
+use super::exit::Exit;
 use crate::base::error::Result;
 use crate::results::{self, Gate};
 

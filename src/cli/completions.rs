@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
-
-use super::{Command, Exit};
+use super::exit::Exit;
 use crate::base::error::Result;
 
 /// Print the script that completes commands and flags in a shell
@@ -19,10 +17,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
+    pub(super) fn run(self, mut command: clap::Command) -> Result<Exit> {
         // The generator panics if a write fails, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "dokubench", &mut script);
+        clap_complete::generate(self.shell, &mut command, "dokubench", &mut script);
         io::stdout().write_all(&script)?;
         Ok(Exit::Done)
     }

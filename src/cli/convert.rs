@@ -9,8 +9,9 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::common::{choice, possible_value, watched};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
-use super::{Exit, files};
 use crate::base::choice::Choice;
 use crate::base::error::{Context, Result, ensure};
 use crate::formats::{Output, Record, Source, Writer};

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::common::{note, watched};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
-use super::{Exit, files};
 use crate::base::error::{Result, bail};
 use crate::base::limit::Limit;
 use crate::base::overwrite::check_writable;

@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use super::Exit;
 use super::common::{Threads, choice, watched};
+use super::exit::Exit;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
 use crate::logic::Rating;

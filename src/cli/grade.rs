@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::common::{Threads, watched};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
-use super::{Exit, files};
 use crate::base::error::Result;
 use crate::logic::Difficulty;
 use crate::tools::grade;

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Exit;
 use super::common::{self, Threads, choice, note};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
-use crate::base::overwrite::{Overwrite, check_writable, replace};
+use crate::base::overwrite::{check_writable, replace};
 use crate::formats::Source;
 use crate::harness::Mode;
 use crate::solver::Registry;
@@ -75,9 +76,10 @@ impl Args {
         let (control, progress) = common::watched(self.threads.threads);
         let setup = hunt::prepare(&contestant, &options, &control)?;
         if let Some(out) = &self.out {
-            let inputs = options.starters.iter().flat_map(Source::files).chain(contestant.files()).collect();
+            let mut overwrite = files::protecting(&options.starters, self.force);
+            overwrite.inputs.extend(contestant.files());
             // A list of puzzles does not show who wrote it.
-            Overwrite { force: self.force, inputs }.check(out, || false)?;
+            overwrite.check(out, || false)?;
             check_writable(out)?;
         }
         let found = setup.hunt(&options, &control)?;

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::cluster::ClusterFlags;
+use super::common;
+use super::exit::Exit;
 use super::experiment::ExperimentFlags;
 use super::programs::ProgramFlags;
-use super::{Exit, common};
 use crate::base::error::Result;
 use crate::harness::Experiment;
 use crate::solver::Registry;

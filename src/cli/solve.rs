@@ -3,14 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use super::Exit;
 use super::common::{self, Threads};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
 use crate::base::choice::Choice;
 use crate::base::error::{Result, ensure};
 use crate::base::limit::Limit;
 use crate::base::text::counted;
-use crate::formats::{Source, pretty};
+use crate::formats::pretty;
 use crate::solver::{Goal, Registry};
 use crate::tools::{Answer, SolveOptions, solve_all};
 
@@ -66,7 +67,7 @@ impl Args {
         let control = common::noting_above(&progress, self.threads.threads);
         let (shows_progress, mut text) = (!io::stdout().is_terminal(), Vec::new());
         let (mut puzzles, mut unanswered) = (0, 0);
-        solve_all(Source::resolve_all(&self.inputs)?, &options, &control, |answers| {
+        solve_all(files::inputs(&self.inputs)?, &options, &control, |answers| {
             text.clear();
             for answer in answers.iter() {
                 if self.pretty && puzzles > 0 {

@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
-
-use super::Exit;
-use crate::solver::{Algorithm, Registry};
+use super::exit::Exit;
+use crate::{Algorithm, Registry, Result};
 
 /// List the solvers, what each can do, and its parameters
 #[derive(clap::Args)]

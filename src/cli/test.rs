@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Exit, common};
+use super::common;
+use super::exit::Exit;
 use crate::base::error::{Result, bail};
 use crate::base::limit::Limit;
 use crate::harness::Experiment;

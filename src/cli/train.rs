@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::common::{Threads, note, watched};
+use super::exit::Exit;
+use super::files;
 use super::reading::ReadFlags;
-use super::{Exit, files};
 use crate::base::error::Result;
 use crate::base::overwrite::check_writable;
 use crate::base::text::counted;

@@ -1,34 +1,39 @@
 //! The textbook recursion: take the first blank in reading order, try its digits in ascending
 //! order, place one if its row, column and box allow it, and undo it at a dead end.
 //!
+//! `docs/algorithms/backtrack.md` has the plain recursion. This one makes the same placements, but
+//! keeps each unit's digits as bits, and sees a dead end in the next blank without a call.
+//!
 //! A node is one placement. A digit that clashes is not placed, so it is not counted.
-
-use std::marker::PhantomData;
 
 use super::shared::blanks::{Blank, MissingDigits, write_answer};
 use super::shared::digits::Digits;
-use super::shared::geometry::{Geometry, with_geometry};
 use super::shared::search::{Halt, Observer, Progress, TreeSearch};
 use crate::puzzle::Puzzle;
 use crate::solver::Algorithm;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/algorithms/backtrack.md")]
+struct Page;
+
 pub(super) fn algorithm() -> Algorithm {
-    Algorithm::new("backtrack", "Textbook backtracking: first blank, digits ascending", |_, shape| {
-        Ok(with_geometry!(shape, G => Backtrack::<G> { blanks: Vec::new(), geometry: PhantomData }.boxed()))
+    Algorithm::new("backtrack", "Textbook backtracking: first blank, digits ascending", |_, _| {
+        Ok(Backtrack { blanks: Vec::new() }.boxed())
     })
     .node("one placement")
     .any_size()
     .pencil_marks()
 }
 
-struct Backtrack<G> {
+struct Backtrack {
     blanks: Vec<Blank>,
-    geometry: PhantomData<G>,
 }
 
-impl<G: Geometry> TreeSearch for Backtrack<G> {
+impl TreeSearch for Backtrack {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
-        let Some(missing) = MissingDigits::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
+        let Some(missing) = MissingDigits::load(puzzle.shape(), puzzle, &mut self.blanks) else {
+            return Ok(());
+        };
         match self.blanks.first().map(|first| missing.allowed(first)) {
             Some(digits) => Descent { puzzle, blanks: &mut self.blanks, missing }.fill(0, digits, progress),
             None => progress.solution(|answer| write_answer(puzzle, &[], answer)),
@@ -36,6 +41,7 @@ impl<G: Geometry> TreeSearch for Backtrack<G> {
     }
 }
 
+/// The search on one puzzle.
 struct Descent<'a> {
     puzzle: Puzzle<'a>,
     blanks: &'a mut [Blank],

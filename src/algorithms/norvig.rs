@@ -113,7 +113,8 @@ impl<G: Geometry> Values<G> {
         (self.digits[cell] - Digits::only(digit)).try_for_each(|other| self.eliminate(cell, other, settled))
     }
 
-    #[inline]
+    /// Most calls find the digit gone already, so the test is inlined and the rest is not.
+    #[inline(always)]
     fn eliminate(
         &mut self,
         cell: usize,
@@ -124,6 +125,7 @@ impl<G: Geometry> Values<G> {
     }
 
     /// Removes a value that the cell has, and follows the consequences.
+    #[inline(never)]
     fn remove(
         &mut self,
         cell: usize,
@@ -141,13 +143,25 @@ impl<G: Geometry> Values<G> {
             settled(cell, value);
             G::SHAPE.peers(cell).try_for_each(|peer| self.eliminate(peer, value, settled))?;
         }
-        for (kind, unit) in units.into_iter().enumerate() {
-            if *self.places(kind, unit, digit) <= 1 {
-                let place = G::SHAPE.unit(unit).find(|&place| self.digits[place].contains(digit));
-                self.assign(place.ok_or(Contradiction)?, digit, settled)?;
-            }
+        // Written out, since a loop here is a tenth slower unless the compiler happens to unroll it.
+        self.assign_if_one_place(0, units[0], digit, settled)?;
+        self.assign_if_one_place(1, units[1], digit, settled)?;
+        self.assign_if_one_place(2, units[2], digit, settled)
+    }
+
+    #[inline(always)]
+    fn assign_if_one_place(
+        &mut self,
+        kind: usize,
+        unit: usize,
+        digit: u8,
+        settled: &mut impl FnMut(usize, u8),
+    ) -> Result<(), Contradiction> {
+        if *self.places(kind, unit, digit) > 1 {
+            return Ok(());
         }
-        Ok(())
+        let place = G::SHAPE.unit(unit).find(|&place| self.digits[place].contains(digit));
+        self.assign(place.ok_or(Contradiction)?, digit, settled)
     }
 
     /// The first unfilled cell with the fewest values.

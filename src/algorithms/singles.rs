@@ -38,8 +38,8 @@ pub(super) fn algorithm() -> Algorithm {
 struct Singles<G> {
     hidden: bool,
     passes: u64,
-    /// The number of blanks and the number of each unfinished unit.
-    order: Vec<(u8, u8)>,
+    /// Each unfinished unit: its blanks in the high byte, and its number in the low one.
+    order: Vec<u16>,
     geometry: PhantomData<G>,
 }
 
@@ -50,12 +50,12 @@ impl<G: Geometry> Singles<G> {
         grid: &mut Candidates<G>,
         progress: &mut Progress<impl Observer>,
     ) -> Result<bool, Halt> {
-        let units = (0..G::UNITS).map(|unit| (grid.missing_from(unit).len() as u8, unit as u8));
+        let units = (0..G::UNITS).map(|unit| [grid.missing_from(unit).len() as u8, unit as u8]);
         self.order.clear();
-        self.order.extend(units.filter(|&(blanks, _)| blanks > 0));
-        self.order.sort_unstable_by_key(|&(blanks, unit)| u16::from_be_bytes([blanks, unit]));
+        self.order.extend(units.filter(|&[blanks, _]| blanks > 0).map(u16::from_be_bytes));
+        self.order.sort_unstable();
         let mut changed = false;
-        for &(_, unit) in &self.order {
+        for [_, unit] in self.order.iter().map(|key| key.to_be_bytes()) {
             while let Some((cell, digit)) = self.single_in(grid, unit.into())? {
                 progress.place(cell, digit, false)?;
                 grid.place(cell, digit);
@@ -66,7 +66,7 @@ impl<G: Geometry> Singles<G> {
     }
 
     /// A contradiction leaves the solver stuck: only complete methods claim "no solution".
-    #[inline]
+    #[inline(always)]
     fn single_in(&self, grid: &Candidates<G>, unit: usize) -> Result<Option<Single>, Halt> {
         if grid.missing_from(unit) == Digits::NONE {
             return Ok(None);

@@ -63,12 +63,13 @@ impl Shape {
     }
 }
 
-static SIDE_4: Tables<4, 16, 12, 7> = Tables::new(Shape::ALL[0]);
-static SIDE_6: Tables<6, 36, 18, 12> = Tables::new(Shape::ALL[1]);
-static SIDE_9: Tables<9, 81, 27, 20> = Tables::new(Shape::ALL[2]);
-static SIDE_12: Tables<12, 144, 36, 28> = Tables::new(Shape::ALL[3]);
-static SIDE_16: Tables<16, 256, 48, 39> = Tables::new(Shape::ALL[4]);
-static SIDE_25: Tables<25, 625, 75, 64> = Tables::new(Shape::ALL[5]);
+// Not statics, which a solver would reach through a pointer that it must load first.
+const SIDE_4: &Tables<4, 16, 12, 7> = &Tables::new(Shape::ALL[0]);
+const SIDE_6: &Tables<6, 36, 18, 12> = &Tables::new(Shape::ALL[1]);
+const SIDE_9: &Tables<9, 81, 27, 20> = &Tables::new(Shape::ALL[2]);
+const SIDE_12: &Tables<12, 144, 36, 28> = &Tables::new(Shape::ALL[3]);
+const SIDE_16: &Tables<16, 256, 48, 39> = &Tables::new(Shape::ALL[4]);
+const SIDE_25: &Tables<25, 625, 75, 64> = &Tables::new(Shape::ALL[5]);
 
 struct Tables<const SIDE: usize, const CELLS: usize, const UNITS: usize, const PEERS: usize> {
     unit_numbers: [[u8; 3]; CELLS],

@@ -14,16 +14,26 @@ type Build = dyn Fn(&Settings, Shape) -> Result<Box<dyn Solver>, String> + Send 
 /// plain 9x9 puzzle a call. An attempt outside what it declares is recorded as `unsupported`.
 #[derive(Clone)]
 pub struct Algorithm {
-    pub(crate) name: String,
-    pub(crate) summary: String,
-    pub(crate) node: String,
-    pub(crate) parameters: Vec<Parameter>,
-    pub(crate) complete: bool,
-    pub(crate) counts: bool,
-    pub(crate) stochastic: bool,
-    pub(crate) batched: bool,
-    pub(crate) any_size: bool,
-    pub(crate) pencil_marks: bool,
+    /// The name that selects it.
+    pub name: String,
+    /// What it does, in a line.
+    pub summary: String,
+    /// What counts as one node; empty if it has not said.
+    pub node: String,
+    /// Its settings.
+    pub parameters: Vec<Parameter>,
+    /// Given time, it solves any puzzle that has a solution.
+    pub complete: bool,
+    /// It can count solutions, and so prove uniqueness.
+    pub counts: bool,
+    /// Its work depends on the seed.
+    pub stochastic: bool,
+    /// It is timed by the batch.
+    pub batched: bool,
+    /// It handles every [`Shape`].
+    pub any_size: bool,
+    /// It respects pencil marks.
+    pub pencil_marks: bool,
     /// False if the work is done by another process, which the harness cannot watch or warm up.
     pub(crate) in_process: bool,
     /// Whether [`Solver::solve_batch`] gives each outcome's time, so that no clock need be read.

@@ -16,9 +16,12 @@ enum Kind {
 /// A setting of a solver, typed as `solver:name=value`.
 #[derive(Clone, Debug)]
 pub struct Parameter {
-    pub(crate) name: &'static str,
-    pub(crate) help: &'static str,
-    pub(crate) default: String,
+    /// The name before the `=`.
+    pub name: &'static str,
+    /// What it does.
+    pub help: &'static str,
+    /// Its value unless one is given, as it would be typed.
+    pub default: String,
     kind: Kind,
 }
 
@@ -50,7 +53,7 @@ impl Parameter {
     }
 
     /// The values allowed, in words.
-    pub(crate) fn allowed(&self) -> String {
+    pub fn allowed(&self) -> String {
         match &self.kind {
             Kind::Flag => "true or false".to_owned(),
             Kind::Integer(range) if *range.end() == u64::MAX => {

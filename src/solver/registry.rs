@@ -31,7 +31,15 @@ impl Registry {
         self.algorithms.iter().map(|algorithm| algorithm.name.as_str())
     }
 
-    pub(crate) fn algorithms(&self) -> &[Algorithm] {
+    /// What each solver can do, and its parameters, in the order registered.
+    ///
+    /// ```
+    /// let registry = dokubench::Registry::builtin();
+    /// let sat = registry.algorithms().iter().find(|algorithm| algorithm.name == "sat").unwrap();
+    /// assert!(sat.complete && sat.any_size);
+    /// assert_eq!(sat.parameters[0].allowed(), "one of extended, minimal, lean");
+    /// ```
+    pub fn algorithms(&self) -> &[Algorithm] {
         &self.algorithms
     }
 
@@ -88,7 +96,8 @@ fn settle(algorithm: &Algorithm, assignments: &[Assignment<'_>]) -> Result<Setti
 pub struct Contestant {
     /// The specification as typed, which labels its results.
     pub(crate) label: String,
-    pub(crate) algorithm: Algorithm,
+    /// The kind of solver.
+    pub algorithm: Algorithm,
     settings: Settings,
 }
 

@@ -76,7 +76,7 @@ struct Mrv<G> {
 
 impl<G: Geometry> TreeSearch for Mrv<G> {
     fn search(&mut self, puzzle: Puzzle<'_>, progress: &mut Progress<impl Observer>) -> Result<(), Halt> {
-        let Some(missing) = MissingDigits::load::<G>(puzzle, &mut self.blanks) else { return Ok(()) };
+        let Some(missing) = MissingDigits::load(G::SHAPE, puzzle, &mut self.blanks) else { return Ok(()) };
         self.missing = missing;
         self.eliminated.clear();
         self.fill(&puzzle, 0, progress)

@@ -9,9 +9,9 @@ use std::io::{self, Write};
 
 use crate::algorithms::shared::candidates::Candidates;
 use crate::algorithms::shared::digits::Digits;
-use crate::algorithms::shared::geometry::{Geometry, with_geometry};
+use crate::algorithms::shared::geometry::with_geometry;
 use crate::base::choice::choices;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Shape};
 
 /// As in DIMACS: a variable, counted from 1, or its negative for "not".
 pub(super) type Literal = i32;
@@ -47,22 +47,23 @@ pub(super) fn encode<E>(
     encoding: Encoding,
     emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>,
 ) -> Result<(), E> {
-    with_geometry!(puzzle.shape(), G => match encoding {
-        Encoding::Lean => lean::<G, E>(puzzle, emit),
-        _ => published::<G, E>(puzzle, encoding == Encoding::Extended, emit),
-    })
+    match encoding {
+        Encoding::Lean => lean(puzzle, emit),
+        _ => published(puzzle, encoding == Encoding::Extended, emit),
+    }
 }
 
 /// Lynce and Ouaknine's two encodings, with a unit clause for each given and each missing mark.
-fn published<G: Geometry, E>(
+fn published<E>(
     puzzle: Puzzle<'_>,
     extended: bool,
     emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let all = Digits::all(G::SIDE);
-    settle::<G, E>(puzzle, |cell| Digits::marked(puzzle, cell), emit)?;
-    for_each_group::<G, E>(
-        |_| all,
+    let shape = puzzle.shape();
+    settle(puzzle, |cell| Digits::marked(puzzle, cell), emit)?;
+    for_each_group(
+        shape,
+        |_| Digits::all(shape.side()),
         |unit, group| {
             if extended || unit.is_none() {
                 emit(group)?;
@@ -75,62 +76,71 @@ fn published<G: Geometry, E>(
     )
 }
 
-fn lean<G: Geometry, E>(
-    puzzle: Puzzle<'_>,
-    emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>,
-) -> Result<(), E> {
-    let Ok(grid) = Candidates::<G>::new(puzzle) else { return emit(&[]) };
-    let possible = |cell: usize| match puzzle.cells()[cell] {
-        0 => grid.of(cell),
-        given => Digits::only(given),
-    };
+fn lean<E>(puzzle: Puzzle<'_>, emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>) -> Result<(), E> {
+    let shape = puzzle.shape();
+    let Some(possible) = possible_digits(puzzle) else { return emit(&[]) };
     let in_line = |one: Literal, other: Literal| {
-        let [one, other] =
-            [one, other].map(|variable| G::SHAPE.unit_numbers((variable - 1) as usize / G::SIDE));
+        let [one, other] = [one, other].map(|variable| (variable - 1) / shape.side() as Literal);
+        let [one, other] = [one, other].map(|cell| shape.unit_numbers(cell as usize));
         one[0] == other[0] || one[1] == other[1]
     };
-    settle::<G, E>(puzzle, possible, emit)?;
-    for_each_group::<G, E>(possible, |unit, group| {
-        emit(group)?;
-        // A pair that shares a box and a line already has its clause from the line.
-        let is_box = unit.is_some_and(|unit| unit >= 2 * G::SIDE);
-        let mut new_pairs = pairs(group).filter(|&(one, other)| !(is_box && in_line(one, other)));
-        new_pairs.try_for_each(|(one, other)| emit(&[-one, -other]))
+    settle(puzzle, |cell| possible[cell], emit)?;
+    for_each_group(
+        shape,
+        |cell| possible[cell],
+        |unit, group| {
+            emit(group)?;
+            // A pair that shares a box and a line already has its clause from the line.
+            let is_box = unit.is_some_and(|unit| unit >= 2 * shape.side());
+            let mut new_pairs = pairs(group).filter(|&(one, other)| !(is_box && in_line(one, other)));
+            new_pairs.try_for_each(|(one, other)| emit(&[-one, -other]))
+        },
+    )
+}
+
+/// Each cell's given, or else its candidates. `None` if the givens conflict.
+fn possible_digits(puzzle: Puzzle<'_>) -> Option<Vec<Digits>> {
+    let givens = puzzle.cells().iter().enumerate();
+    with_geometry!(puzzle.shape(), G => {
+        let grid = Candidates::<G>::new(puzzle).ok()?;
+        Some(givens.map(|(cell, &given)| if given == 0 { grid.of(cell) } else { Digits::only(given) }).collect())
     })
 }
 
 /// Asserts the givens, and denies every digit that is not `possible` in its cell.
-fn settle<G: Geometry, E>(
+fn settle<E>(
     puzzle: Puzzle<'_>,
     possible: impl Fn(usize) -> Digits,
     emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>,
 ) -> Result<(), E> {
+    let shape = puzzle.shape();
     for (cell, &given) in puzzle.cells().iter().enumerate() {
         if given != 0 {
-            emit(&[variable(G::SIDE, cell, given)])?;
+            emit(&[variable(shape.side(), cell, given)])?;
         }
-        (Digits::all(G::SIDE) - possible(cell))
-            .try_for_each(|digit| emit(&[-variable(G::SIDE, cell, digit)]))?;
+        (Digits::all(shape.side()) - possible(cell))
+            .try_for_each(|digit| emit(&[-variable(shape.side(), cell, digit)]))?;
     }
     Ok(())
 }
 
 /// Visits the `possible` variables of each group, with its unit; the group of a cell has none.
-fn for_each_group<G: Geometry, E>(
+fn for_each_group<E>(
+    shape: Shape,
     possible: impl Fn(usize) -> Digits,
     mut visit: impl FnMut(Option<usize>, &[Literal]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut group = Vec::with_capacity(G::SIDE);
-    for cell in 0..G::CELLS {
+    let mut group = Vec::with_capacity(shape.side());
+    for cell in 0..shape.cells() {
         group.clear();
-        group.extend(possible(cell).map(|digit| variable(G::SIDE, cell, digit)));
+        group.extend(possible(cell).map(|digit| variable(shape.side(), cell, digit)));
         visit(None, &group)?;
     }
-    for unit in 0..G::UNITS {
-        for digit in Digits::all(G::SIDE) {
-            let places = G::SHAPE.unit(unit).filter(|&cell| possible(cell).contains(digit));
+    for (unit, cells) in shape.units().enumerate() {
+        for digit in Digits::all(shape.side()) {
+            let places = cells.clone().filter(|&cell| possible(cell).contains(digit));
             group.clear();
-            group.extend(places.map(|cell| variable(G::SIDE, cell, digit)));
+            group.extend(places.map(|cell| variable(shape.side(), cell, digit)));
             visit(Some(unit), &group)?;
         }
     }

@@ -2,8 +2,7 @@
 //! row, column and box still lacks. Placing a digit, or taking it back, flips three bits.
 
 use super::digits::Digits;
-use super::geometry::Geometry;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Shape};
 
 /// A cell that was blank in the puzzle.
 #[derive(Clone, Copy)]
@@ -48,12 +47,13 @@ impl MissingDigits {
     }
 
     /// Enters the givens and lists the blanks in reading order. `None` if the givens conflict.
-    #[inline]
-    pub(crate) fn load<G: Geometry>(puzzle: Puzzle<'_>, blanks: &mut Vec<Blank>) -> Option<Self> {
-        let mut missing = Self::everything(G::SIDE);
+    /// `shape` is the puzzle's, passed apart so that it can be a constant.
+    #[inline(always)]
+    pub(crate) fn load(shape: Shape, puzzle: Puzzle<'_>, blanks: &mut Vec<Blank>) -> Option<Self> {
+        let mut missing = Self::everything(shape.side());
         blanks.clear();
         for (cell, &given) in puzzle.cells().iter().enumerate() {
-            let [row, column, block] = G::SHAPE.unit_numbers(cell).map(|unit| unit as u8);
+            let [row, column, block] = shape.unit_numbers(cell).map(|unit| unit as u8);
             let marked = Digits::marked(puzzle, cell);
             let blank = Blank { marked, placed: Digits::NONE, cell: cell as u16, row, column, block };
             match given {

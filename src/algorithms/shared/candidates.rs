@@ -120,7 +120,7 @@ impl<G: Geometry> Candidates<G> {
     }
 
     /// A digit that has one place left in `unit`. Fails if some digit has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hidden_single_in(&self, unit: usize) -> Result<Option<Single>, Contradiction> {
         let mut found = Occurrences::EMPTY;
         G::SHAPE.unit(unit).for_each(|cell| found.add(self.of(cell)));

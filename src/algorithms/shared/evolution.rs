@@ -112,6 +112,15 @@ impl Generation {
         self.get(entrants.min_by_key(|&entrant| self.conflicts[entrant]).unwrap_or(0))
     }
 
+    /// Moves the best `count` individuals to the front of `ranking`, in order.
+    fn rank_best(&self, count: usize, ranking: &mut [usize]) {
+        // Ties go to the later individual, so that a child displaces an equally fit elder. No two
+        // keys are equal, so the result does not depend on the standard library's algorithms.
+        let rank = |&individual: &usize| (self.conflicts[individual], std::cmp::Reverse(individual));
+        ranking.select_nth_unstable_by_key(count, rank);
+        ranking[..count].sort_unstable_by_key(rank);
+    }
+
     /// Writes a child of this generation.
     fn breed(&self, child: &mut [u8], space: &FillingSpace, genetics: &Genetics, rng: &mut Rng) {
         child.copy_from_slice(self.tournament_winner(genetics.tournament, rng));
@@ -247,11 +256,7 @@ impl<U: LocalSearch + 'static> Evolution<U> {
             // Copies are not nodes, so the meter does not see the time that they take.
             meter.check_clock()?;
         }
-        // Ties go to the later individual, so that a child displaces an equally fit elder. No two
-        // keys are equal, so the result does not depend on the standard library's algorithms.
-        let rank = |&parent: &usize| (self.parents.conflicts[parent], std::cmp::Reverse(parent));
-        self.ranking.select_nth_unstable_by_key(elite, rank);
-        self.ranking[..elite].sort_unstable_by_key(rank);
+        self.parents.rank_best(elite, &mut self.ranking);
         for (child, &parent) in self.ranking[..elite].iter().enumerate() {
             self.children.get_mut(child).copy_from_slice(self.parents.get(parent));
             self.children.conflicts[child] = self.parents.conflicts[parent];

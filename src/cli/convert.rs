@@ -95,7 +95,7 @@ impl Args {
 
     fn write_formulas(&self, inputs: &[Source]) -> Result<()> {
         let (encoding, overwrite) =
-            (self.encoding.unwrap_or_default(), files::protecting(inputs, self.force));
+            (self.encoding.unwrap_or(Encoding::Extended), files::protecting(inputs, self.force));
         let (mut only, mut number) = (Vec::new(), 0);
         let mut write = |record: &Record<'_>| {
             number += 1;

@@ -8,7 +8,7 @@ use crate::puzzle::{Puzzle, Shape};
 /// A set of candidates: for each digit, its cells.
 pub(super) type Marks = [Cells; 9];
 
-/// The least that describes a position, which is enough to fill in singles.
+/// The digits placed and the candidates left, with no index: enough to fill in singles.
 #[derive(Clone, Debug)]
 pub(super) struct Position {
     /// The digits placed, from 1, and 0 for an empty cell.
@@ -85,7 +85,7 @@ impl Changes {
 
 /// A position with its candidates indexed three ways: by digit, by cell, and by unit and digit.
 ///
-/// Digits count from 0 here, and everywhere in the engine short of what it hands out.
+/// Digits count from 0 throughout `logic`, except in a `Step` and in `Position::cells`.
 #[derive(Clone, Debug)]
 pub(super) struct Board {
     position: Position,

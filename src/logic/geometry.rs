@@ -5,6 +5,7 @@
 use std::fmt;
 
 use super::sets::{Cells, Mask, table};
+use crate::base::bits::Members;
 use crate::puzzle::Shape;
 
 /// The three kinds of unit.
@@ -81,12 +82,8 @@ impl Unit {
 
     /// The units whose index is a set bit, in the same order.
     #[inline]
-    pub(super) fn among(mut bits: u32) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let unit = (bits != 0).then(|| Self(bits.trailing_zeros() as u8));
-            bits &= bits.wrapping_sub(1);
-            unit
-        })
+    pub(super) fn among(bits: u32) -> impl Iterator<Item = Self> {
+        Members(bits).map(|index| Self(index as u8))
     }
 
     /// The units that hold all of `cells`: box, then row, then column.

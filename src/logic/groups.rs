@@ -1,6 +1,7 @@
 //! Finding, among nine sets, a few that have few members between them.
 
-use super::sets::{Cells, Mask};
+use super::sets::Mask;
+use crate::base::bits::Members;
 
 /// Offers `visit` each choice of `size` sets among `eligible` whose union has at most `most` members,
 /// in ascending order of the choice's mask, until it returns something. It gets the choice and the union.
@@ -82,8 +83,7 @@ pub(super) fn find_tight_group<const SIZE: usize, T>(
     let inside = |union: Mask| Mask::select(sets, |set| set.has_several() & (set - union).is_empty());
     let mut full = at_least[SIZE - 1];
     loop {
-        let indexes = Cells(full).into_iter();
-        let (chosen, index) = indexes.map(|index| (inside(unions.list[index]), index)).min()?;
+        let (chosen, index) = Members(full).map(|index| (inside(unions.list[index]), index)).min()?;
         full &= !(1 << index);
         // More sets than that fit only in a grid that has no solution.
         if chosen.len() == SIZE

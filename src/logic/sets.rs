@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::bits::set_operators;
+use crate::base::bits::{Members, set_operators};
 
 /// An array filled at compile time: `table!(|index: LENGTH| entry)`.
 macro_rules! table {
@@ -28,20 +28,8 @@ pub(super) struct Mask(pub(super) u16);
 
 /// The methods that both kinds of set have. Iteration ascends.
 macro_rules! bit_set {
-    ($set:ident) => {
+    ($set:ident, $integer:ty) => {
         impl $set {
-            pub(super) const NONE: Self = Self(0);
-
-            #[inline]
-            pub(super) const fn is_empty(self) -> bool {
-                self.0 == 0
-            }
-
-            #[inline]
-            pub(super) const fn has_several(self) -> bool {
-                self.0 & self.0.wrapping_sub(1) != 0
-            }
-
             #[inline]
             pub(super) const fn meets(self, other: Self) -> bool {
                 self.0 & other.0 != 0
@@ -77,22 +65,11 @@ macro_rules! bit_set {
 
         impl IntoIterator for $set {
             type Item = usize;
-            type IntoIter = Members<Self>;
+            type IntoIter = Members<$integer>;
 
             #[inline]
-            fn into_iter(self) -> Members<Self> {
-                Members(self)
-            }
-        }
-
-        impl Iterator for Members<$set> {
-            type Item = usize;
-
-            #[inline]
-            fn next(&mut self) -> Option<usize> {
-                let member = self.0.first()?;
-                self.0.0 &= self.0.0 - 1;
-                Some(member)
+            fn into_iter(self) -> Members<$integer> {
+                Members(self.0)
             }
         }
 
@@ -107,12 +84,8 @@ macro_rules! bit_set {
     };
 }
 
-/// The members of a set, in ascending order.
-#[derive(Clone, Debug)]
-pub(super) struct Members<S>(S);
-
-bit_set!(Cells);
-bit_set!(Mask);
+bit_set!(Cells, u128);
+bit_set!(Mask, u16);
 
 impl Cells {
     pub(super) const ALL: Self = Self((1 << 81) - 1);

@@ -3,9 +3,11 @@
 //! A cell is one byte: 0 for a blank, otherwise its digit from 1. Cells are in reading order.
 
 mod grade;
+mod grid;
 mod list;
 mod minlex;
-mod puzzle;
+#[cfg(test)]
+pub(crate) mod samples;
 mod seen;
 mod shape;
 mod symmetry;
@@ -13,11 +15,11 @@ mod units;
 mod verify;
 
 pub use grade::Grade;
+pub use grid::{Grid, ParseGridError, Puzzle};
+pub(crate) use grid::{digit_of, symbol};
 pub use list::Batch;
 pub(crate) use list::Puzzles;
 pub(crate) use minlex::{NoMinlex, minlex};
-pub use puzzle::{Grid, ParseGridError, Puzzle};
-pub(crate) use puzzle::{digit_of, symbol};
 pub(crate) use seen::{Fingerprint, Seen};
 pub use shape::Shape;
 pub(crate) use symmetry::Symmetry;

@@ -77,18 +77,13 @@ fn shuffled_lines(side: usize, band_size: usize, rng: &mut Rng) -> [u8; MAX_SIDE
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::verify;
+    use crate::puzzle::{samples::full_grid, verify};
 
     #[test]
     fn the_image_of_a_solution_solves_the_image_of_its_puzzle_at_every_size() {
         let mut rng = Rng::new(7);
         for shape in Shape::ALL {
-            let (side, height) = (shape.side(), shape.box_height());
-            let pattern = |cell: usize| {
-                let (row, column) = (cell / side, cell % side);
-                ((row % height * shape.box_width() + row / height + column) % side + 1) as u8
-            };
-            let solution: Vec<u8> = (0..shape.cells()).map(pattern).collect();
+            let solution: Vec<u8> = full_grid(shape).collect();
             let cells: Vec<u8> = solution.iter().map(|&digit| digit * u8::from(rng.chance(0.5))).collect();
             let marks: Vec<u32> = solution.iter().map(|&digit| 1 << (digit - 1) | 1).collect();
             let mut moved = false;

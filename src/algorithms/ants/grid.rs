@@ -159,8 +159,8 @@ impl Constraints {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::shared::samples::random_instance;
     use crate::base::random::Rng;
+    use crate::puzzle::samples::random_instance;
 
     #[test]
     fn a_grid_never_breaks_a_rule_and_leaves_blank_only_cells_that_no_digit_fits() {

@@ -11,6 +11,7 @@
 mod grid;
 
 use self::grid::{AntGrid, Constraints};
+use crate::base::bits::Members;
 use crate::base::random::Rng;
 use crate::puzzle::Shape;
 use crate::solver::{Algorithm, Claim, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
@@ -77,21 +78,14 @@ impl Pheromone {
     }
 }
 
-/// The positions of the set bits, of which there must be one at least.
-#[inline]
-fn members(set: u32) -> impl Iterator<Item = usize> {
-    let rest = |&set: &u32| Some(set & (set - 1)).filter(|&rest| rest != 0);
-    std::iter::successors(Some(set), rest).map(|set| set.trailing_zeros() as usize)
-}
-
 fn strongest(levels: &[f64], candidates: u32) -> usize {
     let stronger = |best: usize, digit: usize| if levels[digit] > levels[best] { digit } else { best };
-    members(candidates).fold(candidates.trailing_zeros() as usize, stronger)
+    Members(candidates).fold(candidates.trailing_zeros() as usize, stronger)
 }
 
 fn weighted_draw(levels: &[f64], candidates: u32, rng: &mut Rng) -> usize {
-    let mut left = rng.unit() * members(candidates).map(|digit| levels[digit]).sum::<f64>();
-    let drawn = members(candidates).find(|&digit| {
+    let mut left = rng.unit() * Members(candidates).map(|digit| levels[digit]).sum::<f64>();
+    let drawn = Members(candidates).find(|&digit| {
         left -= levels[digit];
         left < 0.0
     });

@@ -8,6 +8,7 @@
 use super::model::Weights;
 use crate::algorithms::shared::candidates::{Candidates, Single};
 use crate::algorithms::shared::geometry::{Geometry, Size9};
+use crate::base::bits::Members;
 use crate::puzzle::Shape;
 
 pub(super) type Grid = Candidates<Size9>;
@@ -17,15 +18,6 @@ const UNITS: usize = Size9::UNITS;
 
 /// A set of cells: bit `c` for the cell `c`.
 type Cells = u128;
-
-#[inline]
-fn members(mut set: Cells) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        cell
-    })
-}
 
 /// The placement to try first of the best split, in a grid with no singles. `None` if there is no
 /// split.
@@ -110,12 +102,12 @@ impl PlacementValues {
         };
         let segments_of = |cell: usize| [cell / 3, 27 + cell / 27 * SIDE + cell % SIDE];
         let (mut in_unit, mut in_segment) = ([0; UNITS], [0; 54]);
-        for cell in members(self.holders[digit]) {
+        for cell in Members(self.holders[digit]) {
             let loss = loss(cell);
             Shape::CLASSIC.unit_numbers(cell).into_iter().for_each(|unit| in_unit[unit] += loss);
             segments_of(cell).into_iter().for_each(|segment| in_segment[segment] += loss);
         }
-        for cell in members(self.holders[digit]) {
+        for cell in Members(self.holders[digit]) {
             let ([row, column, block], [across, down]) =
                 (Shape::CLASSIC.unit_numbers(cell), segments_of(cell));
             let in_units = in_unit[row] + in_unit[column] + in_unit[block];
@@ -141,8 +133,8 @@ impl PlacementValues {
 mod tests {
     use super::*;
     use crate::algorithms::learned::model::FEATURES;
-    use crate::algorithms::shared::samples::random_instance;
     use crate::base::random::Rng;
+    use crate::puzzle::samples::random_instance;
 
     /// The options of every cell, then of every digit in every unit.
     fn options(grid: &Grid) -> Vec<u32> {

@@ -32,7 +32,10 @@ pub(super) fn algorithm() -> Algorithm {
             "degree" => Tie::Degree,
             _ => Tie::List,
         };
-        Ok(with_geometry!(shape, G => Mrv::<G>::new(propagate, tie).boxed()))
+        let (blanks, missing, eliminated) = (Vec::new(), MissingDigits::everything(shape.side()), Vec::new());
+        Ok(with_geometry!(shape, G => {
+            Mrv::<G> { propagate, tie, blanks, missing, eliminated, geometry: PhantomData }.boxed()
+        }))
     })
     .parameter(Parameter::choice(
         "propagate",
@@ -84,17 +87,6 @@ impl<G: Geometry> TreeSearch for Mrv<G> {
 }
 
 impl<G: Geometry> Mrv<G> {
-    fn new(propagate: Propagate, tie: Tie) -> Self {
-        Self {
-            propagate,
-            tie,
-            blanks: Vec::new(),
-            missing: MissingDigits::everything(G::SIDE),
-            eliminated: Vec::new(),
-            geometry: PhantomData,
-        }
-    }
-
     /// Fills the blanks from position `depth` on, in every way.
     fn fill(
         &mut self,

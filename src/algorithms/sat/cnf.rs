@@ -29,12 +29,6 @@ choices! {
     }
 }
 
-impl Default for Encoding {
-    fn default() -> Self {
-        Self::Extended
-    }
-}
-
 /// The variable that says that `cell` holds `digit`.
 #[inline]
 pub(super) fn variable(side: usize, cell: usize, digit: u8) -> Literal {

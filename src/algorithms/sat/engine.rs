@@ -39,7 +39,7 @@ enum Variable {
 }
 
 impl<'a, 'limits> Engine<'a, 'limits> {
-    /// `stop_flag` is where the engine's two hooks into batsat meet.
+    /// `stop_flag` is set by the hook that counts decisions, and read by the one that can stop batsat.
     pub(super) fn new(variables: usize, meter: &'a mut Meter<'limits>, stop_flag: &'a Cell<bool>) -> Self {
         let options = SolverOpts { var_decay: ACTIVITY_DECAY, ..SolverOpts::default() };
         Self {

@@ -27,7 +27,7 @@ pub(super) struct DecisionHook<'a, 'limits> {
     /// Where each level starts in batsat's trail of true literals, and where the next would.
     level_starts: Vec<usize>,
     trail_length: usize,
-    /// Those that led to the model, if there is one.
+    /// The decisions that led to the model, if there is one.
     decisions: Vec<Lit>,
 }
 

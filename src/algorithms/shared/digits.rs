@@ -10,8 +10,6 @@ pub(crate) struct Digits(u32);
 set_operators!(Digits);
 
 impl Digits {
-    pub(crate) const NONE: Self = Self(0);
-
     /// The digits from 1 to `side`.
     #[inline]
     pub(crate) const fn all(side: usize) -> Self {
@@ -27,17 +25,6 @@ impl Digits {
     #[inline]
     pub(crate) fn marked(puzzle: Puzzle<'_>, cell: usize) -> Self {
         Self::all(puzzle.shape().side()) & Self(puzzle.marks().map_or(u32::MAX, |marks| marks[cell]))
-    }
-
-    #[inline]
-    pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// Whether there are two or more. Cheaper than [`len`](Self::len).
-    #[inline]
-    pub(crate) fn has_several(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
     }
 
     /// Whether there are exactly two. Cheaper than [`len`](Self::len).

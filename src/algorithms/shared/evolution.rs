@@ -7,6 +7,7 @@
 //! in their [`LocalSearch`]: what is done to a new individual before it is evaluated.
 
 use super::filling::FillingSpace;
+use crate::base::bits::Members;
 use crate::base::random::Rng;
 use crate::puzzle::Shape;
 use crate::solver::{Algorithm, Claim, Event, Meter, Outcome, Parameter, Settings, Solver, Stop, Task};
@@ -23,7 +24,7 @@ pub(crate) trait LocalSearch: Send {
     ) -> Result<u32, Stop>;
 }
 
-/// The parameters, whose help is in [`Genetics::declare`].
+/// The parameters of the genetic algorithm, whose help is in [`Genetics::declare`].
 #[derive(Clone, Copy)]
 pub(crate) struct Genetics {
     pub(crate) population: usize,
@@ -126,11 +127,9 @@ impl Generation {
         child.copy_from_slice(self.tournament_winner(genetics.tournament, rng));
         if rng.chance(genetics.crossover) {
             let other_parent = self.tournament_winner(genetics.tournament, rng);
-            let mut from_other = rng.next_u64() & ((1 << space.boxes().len()) - 1);
-            while from_other != 0 {
-                let blanks = space.boxes()[from_other.trailing_zeros() as usize].clone();
+            for index in Members(rng.next_u64() & ((1 << space.boxes().len()) - 1)) {
+                let blanks = space.boxes()[index].clone();
                 child[blanks.clone()].copy_from_slice(&other_parent[blanks]);
-                from_other &= from_other - 1;
             }
         }
         if rng.chance(genetics.mutation) {
@@ -143,9 +142,9 @@ impl Generation {
 }
 
 /// A genetic algorithm and its memory.
-pub(crate) struct Evolution<U> {
+pub(crate) struct Evolution<L> {
     genetics: Genetics,
-    local_search: U,
+    local_search: L,
     parents: Generation,
     children: Generation,
     /// The indices of the parents, of which the elite are moved to the front.
@@ -153,18 +152,18 @@ pub(crate) struct Evolution<U> {
 }
 
 /// What one attempt works with.
-struct Attempt<'a, 'm, O> {
+struct Attempt<'a, 'm> {
     space: &'a FillingSpace,
     rng: Rng,
     meter: &'a mut Meter<'m>,
-    observe: O,
+    observe: &'a mut dyn FnMut(Event),
 }
 
-impl<U: LocalSearch + 'static> Evolution<U> {
+impl<L: LocalSearch + 'static> Evolution<L> {
     pub(crate) fn build(
         settings: &Settings,
         shape: Shape,
-        local_search: U,
+        local_search: L,
     ) -> Result<Box<dyn Solver>, String> {
         let genetics = Genetics::read(settings)?;
         Ok(Box::new(Self {
@@ -181,7 +180,7 @@ impl<U: LocalSearch + 'static> Evolution<U> {
         task: Task<'_>,
         meter: &mut Meter<'_>,
         answer: &mut [u8],
-        observe: impl FnMut(Event),
+        observe: &mut dyn FnMut(Event),
     ) -> Outcome {
         if task.puzzle.has_conflict() {
             return Outcome::new(Claim::NoSolution).with_nodes(0);
@@ -201,7 +200,7 @@ impl<U: LocalSearch + 'static> Evolution<U> {
     }
 
     /// Returns the child that has no conflict, or `None` on giving up.
-    fn evolve(&mut self, attempt: &mut Attempt<'_, '_, impl FnMut(Event)>) -> Result<Option<usize>, Stop> {
+    fn evolve(&mut self, attempt: &mut Attempt<'_, '_>) -> Result<Option<usize>, Stop> {
         for _ in 0..=self.genetics.restarts {
             let (mut record, mut stagnant) = (u32::MAX, 0);
             while stagnant < self.genetics.stagnation {
@@ -223,9 +222,9 @@ impl<U: LocalSearch + 'static> Evolution<U> {
 
     /// Makes the children, at random if they are `founders`, and stops early at a solution.
     /// Returns the fittest and its conflicts.
-    fn next_generation<O>(
+    fn next_generation(
         &mut self,
-        attempt: &mut Attempt<'_, '_, O>,
+        attempt: &mut Attempt<'_, '_>,
         founders: bool,
     ) -> Result<(usize, u32), Stop> {
         let Attempt { space, rng, meter, .. } = attempt;
@@ -265,9 +264,9 @@ impl<U: LocalSearch + 'static> Evolution<U> {
     }
 }
 
-impl<U: LocalSearch + 'static> Solver for Evolution<U> {
+impl<L: LocalSearch + 'static> Solver for Evolution<L> {
     fn solve(&mut self, task: Task<'_>, meter: &mut Meter<'_>, answer: &mut [u8]) -> Outcome {
-        self.attempt(task, meter, answer, |_| {})
+        self.attempt(task, meter, answer, &mut |_| {})
     }
 
     fn trace(

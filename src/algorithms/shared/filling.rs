@@ -211,8 +211,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::algorithms::shared::samples::random_instance;
     use crate::puzzle::Shape;
+    use crate::puzzle::samples::random_instance;
 
     /// The digits missing from the rows, the columns and the boxes of a whole grid.
     fn missing(shape: Shape, grid: &[u8]) -> [usize; 3] {

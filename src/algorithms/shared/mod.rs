@@ -7,6 +7,4 @@ pub(super) mod evolution;
 pub(super) mod filling;
 pub(super) mod geometry;
 pub(super) mod locked;
-#[cfg(test)]
-pub(super) mod samples;
 pub(super) mod search;

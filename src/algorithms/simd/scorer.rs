@@ -1,6 +1,7 @@
 //! A grid as it looks when choosing a guess, and the score of a guess in it.
 
 use super::slot::{Bytes, FAR_PEERS, PADDED};
+use crate::base::bits::Members;
 
 /// The candidates and the weight of each cell, a byte each, so that many are scored at once.
 #[derive(Clone, Copy)]
@@ -18,11 +19,9 @@ impl CellScorer {
 
     /// Scores the choices one by one. Ties go to the last cell.
     #[inline(always)]
-    pub(super) fn best_of(&self, mut choices: u128) -> usize {
+    pub(super) fn best_of(&self, choices: u128) -> usize {
         let mut best = 0;
-        while choices != 0 {
-            let cell = choices.trailing_zeros() as usize;
-            choices &= choices - 1;
+        for cell in Members(choices) {
             best = best.max(usize::from(self.score(cell)) << 8 | cell);
         }
         best & 0xFF

@@ -11,6 +11,7 @@ use super::stacks::Stacks;
 use super::sweep::Status;
 use super::wide::WideBoard;
 use super::word::{LaneSet, Word, prefetch};
+use crate::base::bits::Members;
 use crate::solver::{Claim, Limits, Outcome, Stop};
 
 /// Rounds between looks at the clock: some tens of microseconds.
@@ -49,20 +50,6 @@ pub(super) struct LaneSearch<W, const L: usize> {
     job_of_lane: [u8; L],
     busy: LaneSet,
     next_puzzle: usize,
-}
-
-/// The members of a set of lanes, lowest first.
-struct Members(LaneSet);
-
-impl Iterator for Members {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        lowest
-    }
 }
 
 impl<W: Word, const L: usize> LaneSearch<W, L> {
@@ -121,7 +108,7 @@ impl<W: Word, const L: usize> LaneSearch<W, L> {
         status
     }
 
-    /// The same, when the busy lanes' grids are few enough to spread out.
+    /// As `round`, when the busy lanes' grids are few enough to spread out.
     #[inline(always)]
     fn narrow_round(&mut self) -> Status {
         let mut in_use = 0;

@@ -6,7 +6,7 @@ use crate::logic::board::{Board, Changes};
 use crate::logic::sets::Mask;
 use crate::logic::step::Pattern;
 
-/// What a solve tells its watcher, who answers whether to go on.
+/// What a solve tells its *watcher*: the caller's closure, which answers whether to go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Progress {
     /// This many more steps have been taken.
@@ -44,27 +44,19 @@ pub(in crate::logic) struct StepSearch<'a> {
 }
 
 impl<'a> StepSearch<'a> {
+    fn new(workspace: &'a mut Workspace) -> Self {
+        Self { workspace, changes: Changes::EVERYWHERE, watch: None, stopped: false, explanation: None }
+    }
+
     pub(in crate::logic) fn explaining(workspace: &'a mut Workspace) -> Self {
-        Self {
-            workspace,
-            changes: Changes::EVERYWHERE,
-            watch: None,
-            stopped: false,
-            explanation: Some(Default::default()),
-        }
+        Self { explanation: Some(Default::default()), ..Self::new(workspace) }
     }
 
     pub(in crate::logic) fn watched(
         workspace: &'a mut Workspace,
         watch: &'a mut dyn FnMut(Progress) -> bool,
     ) -> Self {
-        Self {
-            workspace,
-            changes: Changes::EVERYWHERE,
-            watch: Some(watch),
-            stopped: false,
-            explanation: None,
-        }
+        Self { watch: Some(watch), ..Self::new(workspace) }
     }
 
     /// Tells the watcher, and says whether to go on. Once false, always false.
@@ -75,7 +67,7 @@ impl<'a> StepSearch<'a> {
 
     /// The digits on which a technique that looks at one digit alone may find something.
     pub(super) fn promising_digits(&mut self, board: &Board) -> Mask {
-        self.workspace.templates.with_misfits(board, self.changes.digits)
+        self.workspace.templates.with_impossible_places(board, self.changes.digits)
     }
 
     /// Records the reason for a finding, and what to highlight. Rating alone never calls `describe`.

@@ -7,27 +7,27 @@ use crate::logic::board::{Board, Marks};
 use crate::logic::geometry::{Kind, peers};
 use crate::logic::sets::{Cells, Mask};
 
-/// The answers for the places last asked about.
+/// Remembers each digit's places and the answer for them, since few change between two steps.
 #[derive(Debug, Default)]
 pub(super) struct Templates {
     places: Marks,
-    has_misfit: [bool; 9],
+    has_impossible_place: [bool; 9],
 }
 
 impl Templates {
     /// Those of `digits` that have a place in no template.
-    pub(super) fn with_misfits(&mut self, board: &Board, digits: Mask) -> Mask {
+    pub(super) fn with_impossible_places(&mut self, board: &Board, digits: Mask) -> Mask {
         for digit in digits {
             if self.places[digit] != board.places(digit) {
                 self.places[digit] = board.places(digit);
-                self.has_misfit[digit] = has_misfit(board, digit);
+                self.has_impossible_place[digit] = has_impossible_place(board, digit);
             }
         }
-        digits & Mask::select(&self.has_misfit, |misfit| misfit)
+        digits & Mask::select(&self.has_impossible_place, |has_one| has_one)
     }
 }
 
-fn has_misfit(board: &Board, digit: usize) -> bool {
+fn has_impossible_place(board: &Board, digit: usize) -> bool {
     let rows = Mask::select(&board.line_spots(Kind::Row, digit), |spots| !spots.is_empty());
     let places = board.places(digit);
     let mut untried = places;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::random::Rng;
+use crate::puzzle::samples::full_grid;
 use crate::puzzle::{Puzzles, Shape, Symmetry};
 
 /// Every order of `side` lines that keeps the bands of `size` whole.
@@ -46,11 +47,8 @@ fn brute_force(puzzle: Puzzle<'_>) -> Vec<u8> {
 
 /// Part of a valid grid, or, if `digits` is given, that many digits strewn with no regard to the rules.
 fn random_cells(shape: Shape, share: f64, digits: Option<usize>, rng: &mut Rng) -> Vec<u8> {
-    let (side, height) = (shape.side(), shape.box_height());
-    let valid = |cell: usize| (cell / side % height * shape.box_width() + cell / side / height + cell) % side;
-    let mut cell =
-        |cell| (digits.map_or(valid(cell), |n| rng.below(n)) as u8 + 1) * u8::from(rng.chance(share));
-    (0..shape.cells()).map(&mut cell).collect()
+    let cell = |valid| digits.map_or(valid, |n| rng.below(n) as u8 + 1) * u8::from(rng.chance(share));
+    full_grid(shape).map(cell).collect()
 }
 
 fn assert_matches_brute_force(puzzle: Puzzle<'_>) {

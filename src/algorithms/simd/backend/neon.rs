@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 
 use super::kernel::{Backend, Kernel};
-use super::register::{Zip, bit_operators, lane_access, transpose, vector};
+use super::register::*;
 use crate::algorithms::simd::search::{LaneSearch, Work};
 use crate::algorithms::simd::slot::{ALL, CANDIDATES_OF_GIVEN, CELLS, Digits, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
@@ -47,25 +47,15 @@ impl Zip for Neon {
 
 impl Word for Neon {
     lane_access!(8);
+    combinators! {
+        without(a, b) = vbicq_u16(a, b);
+        plus(a, b) = vaddq_u16(a, b);
+        saturating_minus(a, b) = vqsubq_u16(a, b);
+    }
 
     #[inline(always)]
     fn splat(value: Digits) -> Self {
         Self(vector!(vdupq_n_u16(value)))
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        Self(vector!(vbicq_u16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(vector!(vaddq_u16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn saturating_minus(self, other: Self) -> Self {
-        Self(vector!(vqsubq_u16(self.0, other.0)))
     }
 
     #[inline(always)]

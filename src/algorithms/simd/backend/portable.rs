@@ -10,16 +10,14 @@ use crate::algorithms::simd::word::{LaneSet, Tops, Word};
 pub(super) const BACKEND: Backend = Backend {
     name: "portable",
     is_available: || true,
-    kernel: || Box::new(PortableKernel(LaneSearch::new())),
+    kernel: || Box::new(LaneSearch::<Portable, LANES>::new()),
 };
 
 const LANES: usize = 8;
 
-struct PortableKernel(LaneSearch<Portable, LANES>);
-
-impl Kernel for PortableKernel {
+impl Kernel for LaneSearch<Portable, LANES> {
     fn run(&mut self, work: Work<'_>) {
-        self.0.run(work);
+        LaneSearch::run(self, work);
     }
 }
 

@@ -29,12 +29,20 @@ macro_rules! bit_operators {
         impl$(<const $flag: bool>)? std::ops::$operator for $word$(<$flag>)? {
             type Output = Self;
 
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(vector!($intrinsic(self.0, other.0)))
-            }
+            combinators!($method(a, b) = $intrinsic(a, b););
         }
     };
+}
+
+/// Implements methods that combine two words with one intrinsic: `plus(a, b) = add(a, b);`.
+macro_rules! combinators {
+    ($($method:ident($a:ident, $b:ident) = $intrinsic:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            let ($a, $b) = (self.0, other.0);
+            Self(vector!($intrinsic))
+        }
+    )*};
 }
 
 /// Implements the items of `Word` that view a register's wrapper as its lanes.
@@ -67,4 +75,4 @@ macro_rules! vector {
     };
 }
 
-pub(super) use {bit_operators, lane_access, vector};
+pub(super) use {bit_operators, combinators, lane_access, vector};

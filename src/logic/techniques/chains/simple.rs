@@ -32,7 +32,7 @@ struct ChainSearch<'a> {
 }
 
 pub(in crate::logic::techniques) fn find(board: &Board, search: &mut StepSearch<'_>) -> Option<Finding> {
-    let digits = search.workspace.templates.with_misfits(board, Mask::ALL);
+    let digits = search.workspace.templates.with_impossible_places(board, Mask::ALL);
     let ChainMemory { network, simple: memory, .. } = &mut search.workspace.chains;
     network.update(board);
     let mut chains = ChainSearch { board, network, memory, largest: usize::MAX, best: Best::new() };

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::scoring;
-use crate::algorithms::simd::backend::register::{Zip, bit_operators, lane_access, transpose, vector};
+use crate::algorithms::simd::backend::register::*;
 use crate::algorithms::simd::scorer::CellScorer;
 use crate::algorithms::simd::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
@@ -24,25 +24,15 @@ impl<const AVX512: bool> Zip for Word256<AVX512> {
 
 impl<const AVX512: bool> Word for Word256<AVX512> {
     lane_access!(16);
+    combinators! {
+        without(a, b) = _mm256_andnot_si256(b, a);
+        plus(a, b) = _mm256_add_epi16(a, b);
+        saturating_minus(a, b) = _mm256_subs_epu16(a, b);
+    }
 
     #[inline(always)]
     fn splat(value: Digits) -> Self {
         Self(vector!(_mm256_set1_epi16(value.cast_signed())))
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        Self(vector!(_mm256_andnot_si256(other.0, self.0)))
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(vector!(_mm256_add_epi16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn saturating_minus(self, other: Self) -> Self {
-        Self(vector!(_mm256_subs_epu16(self.0, other.0)))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::scoring;
 use super::word256::{positions, rotation_of_threes};
-use crate::algorithms::simd::backend::register::{Zip, bit_operators, lane_access, transpose, vector};
+use crate::algorithms::simd::backend::register::*;
 use crate::algorithms::simd::scorer::CellScorer;
 use crate::algorithms::simd::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
 use crate::algorithms::simd::word::{LaneSet, Tops, Word};
@@ -24,25 +24,15 @@ impl Zip for Word512 {
 
 impl Word for Word512 {
     lane_access!(32);
+    combinators! {
+        without(a, b) = _mm512_andnot_si512(b, a);
+        plus(a, b) = _mm512_add_epi16(a, b);
+        saturating_minus(a, b) = _mm512_subs_epu16(a, b);
+    }
 
     #[inline(always)]
     fn splat(value: Digits) -> Self {
         Self(vector!(_mm512_set1_epi16(value.cast_signed())))
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        Self(vector!(_mm512_andnot_si512(other.0, self.0)))
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(vector!(_mm512_add_epi16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn saturating_minus(self, other: Self) -> Self {
-        Self(vector!(_mm512_subs_epu16(self.0, other.0)))
     }
 
     #[inline(always)]

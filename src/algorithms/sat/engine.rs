@@ -58,16 +58,18 @@ impl<'a, 'limits> Engine<'a, 'limits> {
             self.hook.meter.check_clock()?;
         }
         self.clauses_added = self.clauses_added.wrapping_add(1);
-        if clause.iter().any(|&literal| self.variable(literal) == Variable::Settled(literal > 0)) {
-            return Ok(());
-        }
-        let mut open =
-            clause.iter().filter(|&&literal| !matches!(self.variable(literal), Variable::Settled(_)));
-        match (open.next(), open.next()) {
-            (Some(&unit), None) if self.variable(unit) == Variable::Unmentioned => {
-                self.variables[unit.unsigned_abs() as usize] = Variable::Settled(unit > 0);
+        let (mut open, mut last_open) = (0, 0);
+        for &literal in clause {
+            match self.variable(literal) {
+                Variable::Settled(value) if value == (literal > 0) => return Ok(()),
+                Variable::Settled(_) => {}
+                _ => (open, last_open) = (open + 1, literal),
             }
-            _ => self.pass_on(clause),
+        }
+        if open == 1 && self.variable(last_open) == Variable::Unmentioned {
+            self.variables[last_open.unsigned_abs() as usize] = Variable::Settled(last_open > 0);
+        } else {
+            self.pass_on(clause);
         }
         Ok(())
     }

@@ -58,6 +58,6 @@ impl RunFolder {
         }
         let mut table = csv::Writer::from_writer(Vec::new());
         rows.iter().try_for_each(|row| table.serialize(row)).map_err(Error::internal)?;
-        Ok(self.write(name, table.into_inner().map_err(Error::internal)?)?)
+        self.write(name, table.into_inner().map_err(Error::internal)?)
     }
 }

@@ -81,6 +81,7 @@ impl Mode {
     }
 }
 
+#[expect(clippy::derivable_impls, reason = "`choices!` takes no attribute on a variant")]
 impl Default for Mode {
     fn default() -> Self {
         Self::First

@@ -28,5 +28,5 @@ pub use manifest::{GroupBy, Mode};
 pub(crate) use order::sample;
 pub(crate) use reader::RecordReader;
 pub use run::{Row, Run};
-pub(crate) use tally::{CLUSTERS, Load, Sample, SampledChunk, SolverTally, Tally, Totals, Worst};
+pub(crate) use tally::{CLUSTERS, Load, Sample, SolverTally, Tally, Totals, Worst};
 pub(crate) use writer::{EncodedChunk, Encoder, RecordWriter};

@@ -120,16 +120,10 @@ pub(super) fn parallel_effect(summary: &Summary) -> String {
             "The run used {threads} worker threads in parallel; the effect on times was not measured."
         ),
     };
-    load.cpu_to_wall().map_or_else(
-        || crowding.clone(),
-        |ratio| {
-            format!(
-                "{crowding} While timing, a worker had the CPU for {} of the wall time, and for under 90% in {} of \
-                 {}.",
-                percent(ratio),
-                thousands(load.disturbed_chunks),
-                counted(load.chunks, "chunk")
-            )
-        },
+    let Some(share) = load.cpu_to_wall().map(percent) else { return crowding };
+    let (disturbed, chunks) = (thousands(load.disturbed_chunks), counted(load.chunks, "chunk"));
+    format!(
+        "{crowding} While timing, a worker had the CPU for {share} of the wall time, and for under 90% in \
+         {disturbed} of {chunks}."
     )
 }

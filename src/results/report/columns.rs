@@ -103,7 +103,7 @@ impl Column {
     fn figure(self, summary: &Summary, row: &Figures) -> Option<Cell> {
         Some(match self {
             Self::Rank => Cell::number(row.rank? as f64, |rank| rank.to_string()),
-            Self::Solver => Cell::text(wording::solver_name(&summary.manifest, row.solver_index)),
+            Self::Solver => Cell::text(wording::printable(&row.solver)),
             Self::Seen => Cell::number(row.puzzles_seen as f64, |_| thousands(row.puzzles_seen)),
             Self::Solved => {
                 let failed = row.failure_rate.filter(|_| !row.is_unsupported())?;
@@ -167,9 +167,5 @@ pub(super) fn legend(summary: &Summary) -> String {
             "A batch solver is timed by the chunk, so has no quantiles.",
         ),
     ];
-    sentences
-        .into_iter()
-        .filter_map(|(applies, sentence)| applies.then_some(sentence))
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text))).join(" ")
 }

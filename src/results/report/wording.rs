@@ -100,6 +100,11 @@ pub(super) fn interval(interval: Interval, show: fn(f64) -> String) -> String {
     range(&show(interval.low), &show(interval.high))
 }
 
+/// The range of the values, or the value if they are all the same.
+pub(super) fn spread(values: impl Iterator<Item = f64>, show: fn(f64) -> String) -> Option<String> {
+    Interval::spanning(values).map(|all| if all.low < all.high { interval(all, show) } else { show(all.low) })
+}
+
 /// A number too large to hold, from its base-10 logarithm: `350`, `2.0×10³¹`.
 pub(super) fn from_log10(log10: f64) -> String {
     if log10 < 6.0 {

@@ -1,14 +1,11 @@
 //! Each solver's worst puzzles: the board, what happened, and the command that replays it.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use super::wording::{self, group_name, printable};
 use crate::base::text::{counted, readable_time, thousands};
 use crate::puzzle::{Grid, Puzzle, symbol};
-use crate::results::folder::Worst;
-use crate::results::folder::{Board, Manifest, Mode, SolverInfo};
+use crate::results::folder::{Board, Manifest, Mode, SolverInfo, Worst};
 use crate::results::stats::Summary;
 
 #[derive(Debug, Serialize)]
@@ -77,11 +74,8 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
 
 /// The words as a POSIX shell must be given them.
 pub(super) fn command_line(words: &[String]) -> String {
-    let quote = |word: &String| {
-        let word = printable(word);
-        shlex::try_quote(&word).map(Into::into).unwrap_or_default()
-    };
-    words.iter().map(quote).collect::<Vec<String>>().join(" ")
+    let words = Vec::from_iter(words.iter().map(|word| printable(word)));
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 /// The page's style sheet gives the lines and symbols their look. A cell is 10 units wide.
@@ -103,8 +97,7 @@ fn board(puzzle: Puzzle<'_>) -> String {
     );
     for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|&(_, &digit)| digit != 0) {
         let (x, y) = (10 * (cell % side) + 5, 10 * (cell / side) + 7);
-        write!(svg, "<text x=\"{x}\" y=\"{y}.4\">{}</text>", char::from(symbol(digit)))
-            .expect("a string takes every write");
+        svg += &format!("<text x=\"{x}\" y=\"{y}.4\">{}</text>", char::from(symbol(digit)));
     }
     svg + "</svg>"
 }

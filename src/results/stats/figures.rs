@@ -9,7 +9,7 @@ use crate::results::folder::{CLUSTERS, GroupInfo, Sample, SolverTally, Status, T
 const FEWEST_FOR_P99: u64 = 1000;
 /// The most points on a solver's cactus curve.
 const CURVE_POINTS: u64 = 60;
-/// The most attempts of a tally in the plot of time against nodes.
+/// The most attempts of a solver and group in the plot of time against nodes.
 const SCATTER_POINTS: usize = 100;
 
 /// The time to a correct verdict, in nanoseconds.
@@ -126,13 +126,7 @@ pub(super) struct Conditions<'a> {
 }
 
 impl Figures {
-    /// `samples` are the tally's, sorted.
-    pub(super) fn new(
-        group: &GroupInfo,
-        tally: &SolverTally,
-        samples: &[Sample],
-        conditions: Conditions<'_>,
-    ) -> Self {
+    pub(super) fn new(group: &GroupInfo, tally: &SolverTally, conditions: Conditions<'_>) -> Self {
         let all = tally.totals();
         let puzzles_seen = tally.puzzles_seen();
         let estimate = |unit: &dyn Fn(Totals) -> (f64, u64)| estimate(tally, conditions.seed, unit);
@@ -173,8 +167,8 @@ impl Figures {
             pace_log10: conditions.seconds_per_node.map(f64::log10),
         });
         if !tally.batched && tally.success_times.len() == all.successes {
-            figures.add_distribution(&Distribution::new(tally, samples, conditions));
-            let counted = samples.iter().filter(|sample| sample.success);
+            figures.add_distribution(&Distribution::new(tally, conditions));
+            let counted = tally.samples.iter().filter(|sample| sample.success);
             let points = counted.filter_map(|sample| Some((sample.nodes?.into(), sample.time_ns as f64)));
             figures.scatter = points.take(SCATTER_POINTS).collect();
         }
@@ -280,12 +274,12 @@ struct Distribution<'a> {
 }
 
 impl<'a> Distribution<'a> {
-    fn new(tally: &'a SolverTally, samples: &[Sample], conditions: Conditions<'_>) -> Self {
-        let mut sorted = samples.to_vec();
+    fn new(tally: &'a SolverTally, conditions: Conditions<'_>) -> Self {
+        let mut sorted = tally.samples.clone();
         sorted.sort_by_key(|sample| (!sample.success, sample.time_ns));
         let timeout = conditions.timeout_ns.filter(|_| tally.count(Status::Timeout) > 0);
         let bound = timeout.into_iter().chain(tally.earliest_node_limit_ns).min();
-        let sampled = samples.chunk_by(|a, b| a.repeat == b.repeat).map(<[_]>::len).max().unwrap_or(0);
+        let sampled = tally.samples.chunk_by(|a, b| a.repeat == b.repeat).map(<[_]>::len).max().unwrap_or(0);
         let narrowing = (sampled as f64 / tally.puzzles_seen().max(1) as f64).sqrt().min(1.0);
         Self { tally, all: tally.totals(), sorted, bound, narrowing, seed: conditions.seed }
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::interval::{Estimate, variance};
 use super::significance::{LEVEL, PairedSuccess, holm, t_test};
 use crate::base::choice::choices;
-use crate::results::folder::{CLUSTERS, Sample, SampledChunk, SolverTally};
+use crate::results::folder::{CLUSTERS, Sample, SolverTally};
 
 choices! {
     /// How a solver stands to a rival, or a new run to an old. What is solved counts before speed.
@@ -93,39 +93,17 @@ pub(super) fn correct_for_number(pairs: &mut [Pair]) {
     correct(pairs.iter_mut().filter_map(|pair| pair.speedup_p.as_mut()).collect());
 }
 
-/// One solver's samples and chunks on a group, sorted by round and place.
-pub(super) struct SortedSamples {
-    pub(super) samples: Vec<Sample>,
-    /// `None` for a solver that is timed by the puzzle.
-    chunks: Option<Vec<SampledChunk>>,
-}
-
-impl SortedSamples {
-    pub(super) fn new(tally: &SolverTally) -> Self {
-        let mut chunks = tally.spans.clone();
-        chunks.sort_by_key(|chunk| (chunk.repeat, chunk.place));
-        Self { samples: tally.sorted_samples(), chunks: tally.batched.then_some(chunks) }
-    }
-
-    fn chunk_of(&self, sample: &Sample) -> Option<&SampledChunk> {
-        let chunks = self.chunks.as_ref()?;
-        let after =
-            chunks.partition_point(|chunk| (chunk.repeat, chunk.place) <= (sample.repeat, sample.place));
-        chunks.get(after.checked_sub(1)?)
-    }
-
-    /// The mean time of successes that lie in one chunk, or `None` if the chunk had a failure.
-    fn mean_ns<'a>(&self, mut successes: impl ExactSizeIterator<Item = &'a Sample>) -> Option<f64> {
-        let mean = if self.chunks.is_some() {
-            let chunk = self.chunk_of(successes.next()?)?;
-            chunk.time_ns? as f64 / f64::from(chunk.puzzles)
-        } else {
-            let count = successes.len() as f64;
-            successes.map(|sample| sample.time_ns as f64).sum::<f64>() / count
-        };
-        // A self-timed solver with a coarse clock reports 0, which has no ratio.
-        Some(mean).filter(|&mean| mean > 0.0)
-    }
+/// The mean time of successes that lie in one chunk. `None` if a batch solver had a failure in it.
+fn mean_ns<'a>(tally: &SolverTally, mut successes: impl ExactSizeIterator<Item = &'a Sample>) -> Option<f64> {
+    let mean = if tally.batched {
+        let chunk = tally.chunk_of(successes.next()?)?;
+        chunk.time_ns? as f64 / f64::from(chunk.puzzles)
+    } else {
+        let count = successes.len() as f64;
+        successes.map(|sample| sample.time_ns as f64).sum::<f64>() / count
+    };
+    // A self-timed solver with a coarse clock reports 0, which has no ratio.
+    Some(mean).filter(|&mean| mean > 0.0)
 }
 
 /// The sums from which a [`Pair`] is judged. Those of several groups add up.
@@ -142,19 +120,19 @@ impl PairSums {
         Self { success: PairedSuccess::default(), time_ns: [0.0; 2], clusters: vec![(0.0, 0.0); CLUSTERS] }
     }
 
-    pub(super) fn gather(sides: [&SortedSamples; 2]) -> Self {
+    pub(super) fn gather(sides: [&SolverTally; 2]) -> Self {
         let (mut shared, mut sums) = (shared_attempts(sides), Self::none());
         for [first, second] in &shared {
             sums.success.add(first.place.into(), [first.success, second.success]);
         }
         shared.retain(|[first, second]| first.success && second.success);
         // A batch solver has no time for one puzzle, so against it the unit is its chunk.
-        let by_chunk = sides.iter().any(|side| side.chunks.is_some());
+        let by_chunk = sides.iter().any(|side| side.batched);
         let together = |a: &[&Sample; 2], b: &[&Sample; 2]| {
             by_chunk && sides.iter().all(|side| side.chunk_of(a[0]) == side.chunk_of(b[0]))
         };
         for unit in shared.chunk_by(together) {
-            let means = [0, 1].map(|side| sides[side].mean_ns(unit.iter().map(|both| both[side])));
+            let means = [0, 1].map(|side| mean_ns(sides[side], unit.iter().map(|both| both[side])));
             if let [Some(first), Some(second)] = means {
                 let weight = unit.len() as f64;
                 let cluster = &mut sums.clusters[unit[0][0].place as usize % CLUSTERS];
@@ -199,7 +177,7 @@ impl PairSums {
     }
 }
 
-fn shared_attempts([first, second]: [&SortedSamples; 2]) -> Vec<[&Sample; 2]> {
+fn shared_attempts([first, second]: [&SolverTally; 2]) -> Vec<[&Sample; 2]> {
     let (mut shared, mut i, mut j) = (Vec::new(), 0, 0);
     while let (Some(a), Some(b)) = (first.samples.get(i), second.samples.get(j)) {
         let order = (a.repeat, a.place).cmp(&(b.repeat, b.place));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::figures::Conditions;
-use super::pairing::{PairSums, SortedSamples, correct_for_number};
+use super::pairing::{PairSums, correct_for_number};
 use super::{Figures, Pair, Trend};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
@@ -170,14 +170,12 @@ impl Standings {
         pooled: &mut [([usize; 2], PairSums)],
         seed: u64,
     ) -> Self {
-        let sides: Vec<SortedSamples> = cells.par_iter().map(SortedSamples::new).collect();
-        let mut rows: Vec<Figures> = (conditions.par_iter())
-            .map(|&each| Figures::new(group, &cells[each.solver], &sides[each.solver].samples, each))
-            .collect();
+        let mut rows: Vec<Figures> =
+            (conditions.par_iter()).map(|&each| Figures::new(group, &cells[each.solver], each)).collect();
         let sums: Vec<_> = (pooled.par_iter_mut())
             .filter(|(pair, _)| pair.iter().all(|&solver| !rows[solver].is_unsupported()))
             .map(|(pair, sum)| {
-                let sums = PairSums::gather(pair.map(|solver| &sides[solver]));
+                let sums = PairSums::gather(pair.map(|solver| &cells[solver]));
                 sum.absorb(&sums);
                 (*pair, sums)
             })

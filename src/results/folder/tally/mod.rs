@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Attempt, Chunk, Manifest, RecordReader, RunFolder, RunSettings};
 use crate::base::error::{Context, Error, Result};
 use solver::Prefix;
-pub(crate) use solver::{CLUSTERS, Sample, SampledChunk, SolverTally, Totals};
+pub(crate) use solver::{CLUSTERS, Sample, SolverTally, Totals};
 pub(crate) use worst::Worst;
 use worst::WorstList;
 

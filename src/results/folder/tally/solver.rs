@@ -141,8 +141,10 @@ pub(crate) struct SolverTally {
     pub(crate) slowest_success_ns: u64,
     /// The shortest time after which the node limit ended an attempt.
     pub(crate) earliest_node_limit_ns: Option<u64>,
+    /// Both are in order of round, then place.
     pub(crate) samples: Vec<Sample>,
-    pub(crate) spans: Vec<SampledChunk>,
+    #[serde(rename = "spans")]
+    chunks: Vec<SampledChunk>,
 }
 
 impl SolverTally {
@@ -237,7 +239,7 @@ impl SolverTally {
         if self.batched {
             let time_ns =
                 chunk.time_ns.filter(|_| attempts.iter().all(|attempt| attempt.status.is_success()));
-            self.spans.push(SampledChunk { repeat, place: chunk.offset, puzzles: chunk.puzzles, time_ns });
+            self.chunks.push(SampledChunk { repeat, place: chunk.offset, puzzles: chunk.puzzles, time_ns });
         }
     }
 
@@ -256,8 +258,8 @@ impl SolverTally {
         self.note_node_limit(other.earliest_node_limit_ns);
         self.samples.extend(other.samples);
         self.samples.sort_by_key(|sample| (sample.repeat, sample.place));
-        self.spans.extend(other.spans);
-        self.spans.sort_by_key(|span| (span.repeat, span.place));
+        self.chunks.extend(other.chunks);
+        self.chunks.sort_by_key(|chunk| (chunk.repeat, chunk.place));
     }
 
     pub(crate) fn count(&self, status: Status) -> u64 {
@@ -284,11 +286,10 @@ impl SolverTally {
             && self.clusters.iter().all(|cluster| cluster.successes.max(cluster.timed) <= cluster.attempts)
     }
 
-    /// The samples by round, then by place, whatever order they came in.
-    pub(crate) fn sorted_samples(&self) -> Vec<Sample> {
-        let mut samples = self.samples.clone();
-        samples.sort_by_key(|sample| (sample.repeat, sample.place));
-        samples
+    /// The chunk of a batch solver that holds this attempt.
+    pub(crate) fn chunk_of(&self, sample: &Sample) -> Option<&SampledChunk> {
+        let key = (sample.repeat, sample.place);
+        self.chunks[..self.chunks.partition_point(|chunk| (chunk.repeat, chunk.place) <= key)].last()
     }
 }
 
@@ -304,7 +305,7 @@ fn trimmed<S: Serializer>(counts: &[u64], stored: S) -> Result<S::Ok, S::Error> 
     counts.strip_suffix(&[0]).unwrap_or(counts).serialize(stored)
 }
 
-/// Lists grow on demand, as a run may have thousands of cells with a puzzle or two each.
+/// Lists grow on demand, as a run may have thousands of groups with a puzzle or two each.
 #[inline]
 fn slot(list: &mut Vec<Totals>, index: usize) -> &mut Totals {
     if index >= list.len() {

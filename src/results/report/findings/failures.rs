@@ -5,7 +5,7 @@ use crate::base::choice::Choice;
 use crate::base::text::{counted, percent, thousands};
 use crate::results::folder::Status;
 use crate::results::report::wording::{self, amount, from_log10, group_name, listed, long_time, solver_name};
-use crate::results::stats::{Figures, Interval, Space, Summary};
+use crate::results::stats::{Figures, Space, Summary};
 
 pub(super) fn failures(summary: &Summary, solver: usize) -> Option<Finding> {
     let tried = || rows_of(summary, solver).filter(|(_, row)| !row.is_unsupported());
@@ -18,14 +18,9 @@ pub(super) fn failures(summary: &Summary, solver: usize) -> Option<Finding> {
         });
         format!("{name} fails on {}.", listed(rates))
     } else {
-        let rates = Interval::spanning(failed.iter().map(|(_, row)| rate(row)))?;
-        let rates =
-            if rates.low < rates.high { wording::interval(rates, percent) } else { percent(rates.low) };
-        format!(
-            "{name} fails in {} of {} groups, on {rates} of the attempts.",
-            failed.len(),
-            summary.groups.len()
-        )
+        let rates = wording::spread(failed.iter().map(|(_, row)| rate(row)), percent)?;
+        let (some, all) = (failed.len(), summary.groups.len());
+        format!("{name} fails in {some} of {all} groups, on {rates} of the attempts.")
     };
     let count = |status| failed.iter().map(|(_, row)| row.count(status)).sum::<u64>();
     let causes = Status::ALL.iter().copied().filter(|&status| count(status) > 0);

@@ -11,15 +11,12 @@ pub(super) fn winner(summary: &Summary, group: usize) -> Finding {
     let place = group_name(manifest, group);
     let mut ranked = standings.rows.iter().filter(|row| row.rank.is_some());
     let Some(first) = ranked.next() else {
-        let reason = match standings
-            .rows
-            .iter()
-            .map(|row| (row.attempts, row.successes))
-            .max_by_key(|row| (row.1, row.0))
-        {
-            None | Some((0, _)) => "No attempt was made.",
-            Some((_, 0)) => "None solved a puzzle.",
-            Some(_) => "Those that solved any are disqualified.",
+        let reason = if standings.rows.iter().any(|row| row.successes > 0) {
+            "Those that solved any are disqualified."
+        } else if standings.rows.iter().any(|row| row.attempts > 0) {
+            "None solved a puzzle."
+        } else {
+            "No attempt was made."
         };
         return finding(format!("No solver wins on {place}."), reason);
     };
@@ -114,14 +111,8 @@ pub(super) fn wins(summary: &Summary, solver: usize) -> Option<Finding> {
         count => format!("{name} ranks first in {count} of {all} groups."),
     };
     let places = (won.len() < all).then(|| format!("It leads on {}.", some_groups(summary, &won)));
-    let margins =
-        Interval::spanning(won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.total_speedup));
-    let margins = margins.map(|margins| {
-        let by = if margins.low < margins.high {
-            wording::interval(margins, three_digits)
-        } else {
-            three_digits(margins.low)
-        };
+    let margins = won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.total_speedup);
+    let margins = wording::spread(margins, three_digits).map(|by| {
         format!("On the puzzles that both solved, it is {by} times as fast in total as the next in rank.")
     });
     let winning_rows = rows_of(summary, solver).filter(|(_, row)| row.rank == Some(1));

@@ -4,8 +4,8 @@
 //! whatever it lists is whole, wherever the writing was cut off.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
 
 use super::attempt::{CHUNK_COLUMNS, Extent, RESULT_COLUMNS};
 use super::{Attempt, Chunk, Manifest, RunFolder, spreadsheet_text};
@@ -108,19 +108,11 @@ pub(crate) struct RecordWriter {
 impl RecordWriter {
     /// Starts the tables afresh.
     pub(crate) fn create(folder: &RunFolder, manifest: &Manifest) -> Result<Self> {
-        Self::open(folder, manifest, Extent::default())
+        Self::continue_after(folder, manifest, Extent::default())
     }
 
     /// Cuts off whatever follows the `whole` chunks, and appends from there.
     pub(crate) fn continue_after(folder: &RunFolder, manifest: &Manifest, whole: Extent) -> Result<Self> {
-        check_appendable(&folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS)?;
-        if manifest.settings.rows {
-            check_appendable(&folder.file(RunFolder::RESULTS), &RESULT_COLUMNS)?;
-        }
-        Self::open(folder, manifest, whole)
-    }
-
-    fn open(folder: &RunFolder, manifest: &Manifest, whole: Extent) -> Result<Self> {
         let chunks = AppendedFile::open(folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS, whole.chunk_bytes)?;
         let results =
             || AppendedFile::open(folder.file(RunFolder::RESULTS), &RESULT_COLUMNS, whole.result_bytes);
@@ -144,18 +136,6 @@ impl RecordWriter {
     }
 }
 
-/// New rows would not match a table that has been compressed, or saved again by another program.
-fn check_appendable(path: &Path, columns: &[&str]) -> Result<()> {
-    let (header, mut start) = (columns.join(",") + "\n", Vec::new());
-    let read = File::open(path).and_then(|file| file.take(header.len() as u64).read_to_end(&mut start));
-    if read.is_ok() && header.as_bytes().starts_with(&start) {
-        return Ok(());
-    }
-    let cause = "it was compressed or saved again, so no rows can be added: resume a copy, made with \
-                 `dokubench report DIR --out COPY`";
-    Err(Error::damaged(path, None, cause))
-}
-
 struct AppendedFile {
     path: PathBuf,
     file: File,
@@ -165,21 +145,20 @@ struct AppendedFile {
 
 impl AppendedFile {
     fn open(path: PathBuf, columns: &[&str], length: u64) -> Result<Self> {
-        let header = columns.join(",");
-        let first_line = File::open(&path).and_then(|file| BufReader::new(file).lines().next().transpose());
-        if length > 0 && !first_line.is_ok_and(|line| line.as_ref() == Some(&header)) {
-            return Err(Error::damaged(
-                path,
-                None,
-                "it was compressed or saved again, so no rows can be added to it",
-            ));
+        let (header, mut start) = (columns.join(",") + "\n", String::new());
+        let _ = File::open(&path).and_then(|file| file.take(header.len() as u64).read_to_string(&mut start));
+        // New rows would not match a table that another program has rewritten.
+        if length > 0 && start != header {
+            let cause = "it was compressed or saved again, so no rows can be added: resume a copy, made with \
+                         `dokubench report DIR --out COPY`";
+            return Err(Error::damaged(path, None, cause));
         }
         let open = || {
             let file = File::options().create(true).write(true).truncate(false).open(&path)?;
             cut(&file, length).map(|()| file)
         };
         let file = open().cannot("write", &path)?;
-        let pending = if length == 0 { (header + "\n").into_bytes() } else { Vec::new() };
+        let pending = if length == 0 { header.into_bytes() } else { Vec::new() };
         Ok(Self { path, file, length, pending })
     }
 

@@ -2,13 +2,19 @@
 
 mod common;
 
+use std::collections::HashSet;
+
 use common::browser::Browser;
 use common::{PUZZLE, SOLUTION, dokubench, output_of, refusal_of};
+
+/// The cell that `r4c7` names.
+fn cell(name: &str) -> usize {
+    usize::from((name.as_bytes()[1] - b'1') * 9 + (name.as_bytes()[3] - b'1'))
+}
 
 /// The board that the steps of a text leave.
 fn played(puzzle: &str, text: &str) -> String {
     let (mut board, mut filled) = (puzzle.as_bytes().to_vec(), Vec::new());
-    let cell = |name: &str| usize::from((name.as_bytes()[1] - b'1') * 9 + (name.as_bytes()[3] - b'1'));
     for (_, step) in text.lines().filter_map(|line| line.split_once(". ")) {
         if let Some(name) = step.strip_prefix("dead end: take back ") {
             let first = filled.iter().position(|&other| other == cell(name)).unwrap();
@@ -79,11 +85,14 @@ fn the_page_steps_through_both_solves_offline_and_fits_a_phone() {
         browser.eval(&format!("document.querySelector('#stories :nth-child({story})').click()"));
         assert_eq!(browser.eval(BOARD), puzzle);
         press(&mut browser, "End");
+        assert_eq!(browser.eval(BOARD), solution);
         press(&mut browser, "ArrowLeft");
         assert_eq!(browser.eval(BOARD), solution);
         assert!(!browser.scrolls_sideways());
     }
     browser.eval("document.querySelector('#stories :first-child').click()");
+    assert_eq!(browser.eval(BOARD), solution, "the tab kept its place");
+    press(&mut browser, "Home");
     for line in text.lines().filter(|line| line.contains("  [")) {
         press(&mut browser, "ArrowRight");
         let sentence = browser.eval("document.getElementById('sentence').textContent");
@@ -92,4 +101,68 @@ fn the_page_steps_through_both_solves_offline_and_fits_a_phone() {
         assert_eq!(struck != 0, line.contains(". remove "), "{line}");
     }
     assert_eq!((browser.requests(), browser.errors()), (vec![], vec![]));
+}
+
+/// The page of a replay of [`PUZZLE`].
+fn replay_page(flags: &[&str]) -> Option<Browser> {
+    let (mut browser, folder) = (Browser::launch()?, tempfile::tempdir().unwrap());
+    let page = folder.path().join("solve.html");
+    output_of(&[&["explain", PUZZLE, "--timeout", "none", "--html", page.to_str().unwrap()], flags].concat());
+    browser.open(&page);
+    Some(browser)
+}
+
+fn text_of(browser: &mut Browser, selector: &str) -> String {
+    browser.eval(&format!("document.querySelector('{selector}').textContent")).as_str().unwrap().to_owned()
+}
+
+/// The digits in the row, the column and the box of a cell.
+fn units_of(board: &str, cell: usize) -> [HashSet<u8>; 3] {
+    let places: [fn(usize) -> usize; 3] = [|at| at / 9, |at| at % 9, |at| at / 27 * 3 + at % 9 / 3];
+    places.map(|place| {
+        let unit = board.bytes().enumerate().filter(|&(other, _)| place(other) == place(cell));
+        unit.map(|(_, digit)| digit).filter(|&digit| digit != b'.').collect()
+    })
+}
+
+#[test]
+fn a_cut_replay_names_its_dead_ends_and_plays_to_the_solution() {
+    let Some(mut browser) = replay_page(&["--solver", "backtrack", "--max-steps", "3000"]) else { return };
+    let mut dead_ends = 0;
+    for _ in 0..40 {
+        let board = browser.eval(BOARD);
+        press(&mut browser, "ArrowRight");
+        if text_of(&mut browser, "#tag") == "backtrack" {
+            let note = text_of(&mut browser, "#note");
+            let name = note.strip_suffix(" has run out of digits.").unwrap();
+            let seen = units_of(board.as_str().unwrap(), cell(name)).into_iter().flatten();
+            assert_eq!(seen.collect::<HashSet<_>>().len(), 9, "{note}");
+            dead_ends += 1;
+        }
+    }
+    assert!(dead_ends > 0);
+    for (key, rate) in [("-", "0.25 steps a second"), ("+", "1,000 steps a second")] {
+        (0..20).for_each(|_| press(&mut browser, key));
+        assert_eq!(text_of(&mut browser, "#rate"), rate);
+    }
+    press(&mut browser, "p");
+    browser.wait_for("document.getElementById('count').textContent == 'The end'");
+    assert_eq!(browser.eval(BOARD), SOLUTION);
+    assert!(text_of(&mut browser, "#legend > :not([hidden]):last-child").contains("filled 12 times"));
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+#[test]
+fn a_generation_shows_a_grid_with_the_conflicts_that_it_states() {
+    let Some(mut browser) = replay_page(&["--solver", "genetic", "--max-steps", "20"]) else { return };
+    for _ in 0..20 {
+        press(&mut browser, "ArrowRight");
+        let board = browser.eval(BOARD);
+        let diagonal = (0..9).map(|line| units_of(board.as_str().unwrap(), 10 * line));
+        let missing: usize = diagonal.map(|[row, column, _]| 18 - row.len() - column.len()).sum();
+        assert_eq!(text_of(&mut browser, "#sentence"), format!("the best grid has {missing} conflicts"));
+        assert_ne!(browser.eval("document.querySelectorAll('#board .wrong').length"), 0);
+    }
+    press(&mut browser, "End");
+    assert_eq!(browser.eval(BOARD), SOLUTION);
 }

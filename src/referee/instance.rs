@@ -160,6 +160,11 @@ impl Instance {
         Ok(attempts)
     }
 
+    pub(crate) fn showing_best_grids(mut self) -> Self {
+        self.solver.show_best_grids();
+        self
+    }
+
     /// A batch of one attempt whose steps are observed. `None` if the solver cannot show them.
     pub(crate) fn trace(
         mut self,

@@ -82,6 +82,14 @@ pub enum Event {
         /// The conflicts in its best grid.
         best: u32,
     },
+    /// A digit of the best grid of the next [`Generation`](Self::Generation). Cells that are not
+    /// reported keep their digits. It comes only after [`Solver::show_best_grids`].
+    Best {
+        /// The cell, from 0 in reading order.
+        cell: usize,
+        /// The digit, from 1.
+        digit: u8,
+    },
 }
 
 /// A solver with its scratch memory. The harness builds one for each thread, outside the timer.
@@ -122,4 +130,7 @@ pub trait Solver: Send {
     ) -> Option<Outcome> {
         None
     }
+
+    /// Asks an optimiser to report [`Event::Best`] too in later traces.
+    fn show_best_grids(&mut self) {}
 }

@@ -98,12 +98,17 @@ impl Browser {
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
-    /// The value of a JavaScript expression in the page.
+    /// The value of a JavaScript expression in the page, or of the promise that it gives.
     pub fn eval(&mut self, expression: &str) -> Value {
-        let answer =
-            self.call("Runtime.evaluate", json!({ "expression": expression, "returnByValue": true }));
+        let request = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true, "userGesture": true });
+        let answer = self.call("Runtime.evaluate", request);
         assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
         answer["result"]["value"].clone()
+    }
+
+    /// Returns once a JavaScript expression is true.
+    pub fn wait_for(&mut self, condition: &str) {
+        self.eval(&format!("new Promise(done => setInterval(() => ({condition}) && done(), 20))"));
     }
 
     pub fn scrolls_sideways(&mut self) -> bool {

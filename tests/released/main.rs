@@ -126,3 +126,12 @@ fn seeded_commands_print_what_they_printed() {
         assert_eq!(String::from_utf8(output).unwrap().trim_end(), expected.trim_end(), "{arguments}");
     }
 }
+
+#[test]
+fn the_released_pages_are_still_known_as_our_own() {
+    let scratch = released();
+    let explain = "explain 1..4..1..3..4..3 --solver dlx --html";
+    scratch.write("edited.html", &scratch.read("explained.html").replace("<h1>", "<h1>Lesson 1: "));
+    scratch.refuse(&format!("{explain} edited.html"), "--force");
+    scratch.succeed(&format!("{explain} explained.html"));
+}

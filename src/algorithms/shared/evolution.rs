@@ -149,6 +149,7 @@ pub(crate) struct Evolution<L> {
     children: Generation,
     /// The indices of the parents, of which the elite are moved to the front.
     ranking: Vec<usize>,
+    shows_best: bool,
 }
 
 /// What one attempt works with.
@@ -172,6 +173,7 @@ impl<L: LocalSearch + 'static> Evolution<L> {
             parents: Generation::new(genetics.population, shape),
             children: Generation::new(genetics.population, shape),
             ranking: (0..genetics.population).collect(),
+            shows_best: false,
         }))
     }
 
@@ -205,6 +207,10 @@ impl<L: LocalSearch + 'static> Evolution<L> {
             let (mut record, mut stagnant) = (u32::MAX, 0);
             while stagnant < self.genetics.stagnation {
                 let (fittest, best) = self.next_generation(attempt, record == u32::MAX)?;
+                if self.shows_best {
+                    let grid = attempt.space.cells().zip(self.children.get(fittest));
+                    grid.for_each(|(cell, &digit)| (attempt.observe)(Event::Best { cell, digit }));
+                }
                 (attempt.observe)(Event::Generation { best });
                 if best == 0 {
                     return Ok(Some(fittest));
@@ -277,5 +283,9 @@ impl<L: LocalSearch + 'static> Solver for Evolution<L> {
         observe: &mut dyn FnMut(Event),
     ) -> Option<Outcome> {
         Some(self.attempt(task, meter, answer, observe))
+    }
+
+    fn show_best_grids(&mut self) {
+        self.shows_best = true;
     }
 }

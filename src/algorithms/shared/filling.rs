@@ -91,6 +91,11 @@ impl FillingSpace {
         self.blanks.len()
     }
 
+    /// The cell of each digit of a filling.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = usize> {
+        self.blanks.iter().map(|blank| blank.cell.into())
+    }
+
     /// The stretch of a filling that belongs to each box with two or more blanks. If there is no
     /// such box, the puzzle has only one filling.
     pub(crate) fn boxes(&self) -> &[Range<usize>] {
@@ -135,7 +140,7 @@ impl FillingSpace {
     /// Writes the whole grid: the givens of `puzzle`, and `filling` in its blanks.
     pub(crate) fn write(&self, puzzle: Puzzle<'_>, filling: &[u8], grid: &mut [u8]) {
         grid.copy_from_slice(puzzle.cells());
-        self.blanks.iter().zip(filling).for_each(|(blank, &digit)| grid[usize::from(blank.cell)] = digit);
+        self.cells().zip(filling).for_each(|(cell, &digit)| grid[cell] = digit);
     }
 }
 

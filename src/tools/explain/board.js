@@ -2,8 +2,8 @@
 
 /** @typedef {[cell: number, digit: number]} Mark */
 /** @typedef {{cells: number[], units: number[][], on: Mark[], off: Mark[], links: [Mark, Mark, boolean][]}} Pattern */
-/** @typedef {{text: string, tag: string, height: number, notable: boolean, place: ?Mark, remove: Mark[], undo: number[], pattern: ?Pattern}} Step */
-/** @typedef {{title: string, measure: string, steps: Step[], summary: string, visits: ?number[]}} Story */
+/** @typedef {{text: string, tag: string, note: string, height: number, notable: boolean, place: ?Mark, changes: Mark[], remove: Mark[], undo: number[], blocked: number[], pattern: ?Pattern}} Step */
+/** @typedef {{title: string, kind: 'hand' | 'search' | 'evolution', steps: Step[], summary: string, visits: ?number[], ending: ?number[], solved: boolean}} Story */
 /** @typedef {{digits: number[], guessed: boolean[], allowed: number[]}} State */
 
 /** @type {{boxHeight: number, boxWidth: number, givens: number[], marks: ?number[], solution: ?number[], stories: Story[]}} */
@@ -38,7 +38,8 @@ function stateAfter(steps) {
   const digits = [...data.givens];
   const guessed = digits.map(() => false);
   const allowed = digits.map((_, cell) => (data.marks ? data.marks[cell] : 2 ** SIDE - 1));
-  for (const { place, notable, pattern, remove, undo } of steps) {
+  for (const { place, changes, notable, pattern, remove, undo } of steps) {
+    for (const [cell, digit] of changes) digits[cell] = digit;
     if (place) [digits[place[0]], guessed[place[0]]] = [place[1], notable && !pattern];
     for (const [cell, digit] of remove) allowed[cell] &= ~(1 << (digit - 1));
     for (const cell of undo) [digits[cell], guessed[cell]] = [0, false];
@@ -54,6 +55,13 @@ function candidatesOf({ digits, allowed }) {
     const left = filled ? 0 : unitsOf(cell).reduce((mask, unit) => mask & ~used[unit], allowed[cell]);
     return Array.from({ length: SIDE }, (_, bit) => /** @type {Mark} */ ([cell, bit + 1])).filter((_, bit) => (left >> bit) & 1);
   });
+}
+
+/** Whether a cell's digit is also elsewhere in its row or column. @type {(digits: number[], cell: number) => boolean} */
+function isRepeated(digits, cell) {
+  const [row, column] = [Math.floor(cell / SIDE), cell % SIDE];
+  const others = Array.from({ length: SIDE }, (_, along) => [row * SIDE + along, along * SIDE + column]).flat();
+  return others.some((other) => other !== cell && digits[other] === digits[cell]);
 }
 
 /** @type {(name: string, attributes: Object<string, string | number>, text?: string, parent?: Element) => Element} */
@@ -101,9 +109,9 @@ function drawLines() {
   draw("path", { class: "thin", d: lines(1, 1) });
   draw("path", { class: "thick", d: lines(data.boxHeight, data.boxWidth) });
   for (let line = 0; line < SIDE; line++) {
-    const [along, across, style] = [(line + 0.5) * CELL, -MARGIN * 0.58, { class: "axis", "font-size": MARGIN * 0.62 }];
-    draw("text", { ...style, x: along, y: across }, `${line + 1}`);
-    draw("text", { ...style, x: across, y: along }, `${line + 1}`);
+    const [along, across, style] = [(line + 0.5) * CELL, -MARGIN * 0.54, { class: "axis", "font-size": MARGIN * 0.56 }];
+    draw("text", { ...style, x: along, y: across }, `c${line + 1}`);
+    draw("text", { ...style, x: across, y: along }, `r${line + 1}`);
   }
 }
 
@@ -135,40 +143,60 @@ function drawCandidates(state, step, all) {
   }
 }
 
-/** Draws `step`, if there is one, on the board that the `earlier` steps leave. @type {(earlier: Step[], step: ?Step, candidates: boolean) => void} */
-function drawStep(earlier, step, candidates) {
-  const before = stateAfter(earlier);
-  // A removal or a chain is shown on the candidates that it starts from.
-  const pending = !step || step.remove.length > 0 || Boolean(step.pattern?.links.length);
-  const state = pending ? before : stateAfter([...earlier, step]);
+/** Shades the digits that cannot stay. @type {(story: Story, digits: number[]) => void} */
+function shadeFaults({ kind }, digits) {
+  digits.forEach((digit, cell) => {
+    if (digit && (kind === "evolution" ? isRepeated(digits, cell) : data.solution && digit !== data.solution[cell])) shade("wrong", cell);
+  });
+}
+
+/** @type {(digits: number[], step: ?Step) => void} */
+function writeDigits(digits, step) {
+  const isNew = (/** @type {number} */ cell) => step && [step.place, ...step.changes].some((mark) => mark?.[0] === cell);
+  digits.forEach((digit, cell) => {
+    const style = data.givens[cell] ? "given" : step?.undo.includes(cell) ? "undone" : isNew(cell) ? "placed" : "filled";
+    if (digit) write(style, cell, SYMBOLS[digit]);
+  });
+}
+
+/** Draws the step at `position`, from 1, on the board that the earlier ones leave. @type {(story: Story, position: number, candidates: boolean) => void} */
+function drawStep(story, position, candidates) {
+  const step = story.steps[position - 1] ?? null;
+  const before = stateAfter(story.steps.slice(0, Math.max(0, position - 1)));
+  // A removal, a dead end or a chain is shown on the candidates that it starts from.
+  const pending = !step || step.remove.length + step.undo.length > 0 || Boolean(step.pattern?.links.length);
+  const state = pending ? before : stateAfter(story.steps.slice(0, position));
   clearBoard();
   step?.pattern?.units.forEach(([first, last]) => shade("unit", first, last));
   step?.pattern?.cells.forEach((cell) => shade("cell", cell));
-  state.digits.forEach((digit, cell) => digit && data.solution && digit !== data.solution[cell] && shade("wrong", cell));
+  shadeFaults(story, state.digits);
   drawLines();
   step?.pattern?.links.forEach(drawLink);
   // A placement by hand is justified by the candidates as they were; a solver's is followed by them.
   const marked = step?.pattern ? { ...before, allowed: before.allowed.map((mask, cell) => (state.digits[cell] ? 0 : mask)) } : state;
-  step?.undo.forEach((cell) => (marked.allowed[cell] = 0));
-  drawCandidates(marked, step, candidates);
-  state.digits.forEach((digit, cell) => {
+  drawCandidates(marked, step, candidates && story.kind !== "evolution");
+  writeDigits(state.digits, step);
+  state.guessed.forEach((guessed, cell) => {
     const [cx, cy] = centreOf(cell);
-    if (digit) write(data.givens[cell] ? "given" : step?.place?.[0] === cell ? "placed" : "filled", cell, SYMBOLS[digit]);
-    if (state.guessed[cell]) draw("circle", { class: "guessed", cx, cy, r: CELL * 0.39 });
+    if (guessed) draw("circle", { class: "guessed", cx, cy, r: CELL * 0.39 });
   });
-  for (const cell of step?.undo ?? []) {
-    write("undone", cell, SYMBOLS[before.digits[cell]]);
-    strike(centreOf(cell), CELL * 0.28);
-  }
+  step?.undo.forEach((cell) => strike(centreOf(cell), CELL * 0.28));
+  step?.blocked.forEach((cell) => shade("blocked", cell, cell, 4));
   if (step?.place) shade("target", step.place[0], step.place[0], 3);
 }
 
-/** Draws how often the solver filled each cell. @type {(visits: number[]) => void} */
-function drawVisits(visits) {
-  const most = Math.max(2, ...visits);
+/** Draws a solver's last board, with how often it filled each cell that it came back to. @type {(story: Story, digits: number[], visits: number[]) => void} */
+function drawEnding(story, digits, visits) {
+  const most = Math.max(10, ...visits);
   const brief = new Intl.NumberFormat("en", { notation: "compact" });
   clearBoard();
-  visits.forEach((count, cell) => shade("heat", cell).setAttribute("opacity", `${0.6 * Math.sqrt(count / most)}`));
+  visits.forEach((count, cell) => {
+    if (count < 2) return;
+    const [x, y] = centreOf(cell);
+    shade("heat", cell).setAttribute("opacity", `${0.45 * Math.sqrt(count / most)}`);
+    draw("text", { class: "visits", x, y: y + CELL * 0.37 }, `×${brief.format(count)}`);
+  });
+  if (story.kind === "evolution") shadeFaults(story, digits);
   drawLines();
-  data.givens.forEach((digit, cell) => (digit ? write("given", cell, SYMBOLS[digit]) : write("visits", cell, brief.format(visits[cell]))));
+  writeDigits(digits, null);
 }

@@ -1,6 +1,7 @@
 //! The steps that a person would take.
 
-use super::steps::{Explanation, Highlight, Mark, Step};
+use super::glossary;
+use super::steps::{Explanation, Highlight, Kind, Mark, Step};
 use crate::base::text::counted;
 use crate::logic::{self, Candidate, Difficulty, Walk};
 use crate::puzzle::Puzzle;
@@ -35,10 +36,12 @@ pub fn explain(puzzle: Puzzle<'_>) -> Result<Explanation, Unrated> {
     let steps = steps.iter().map(describe).collect();
     Ok(Explanation {
         title: "By hand".to_owned(),
-        measure: "Rating of each step",
+        kind: Kind::Hand,
         steps,
         summary,
         visits: None,
+        ending: None,
+        solved: !walk.cells().contains(&0),
     })
 }
 
@@ -53,7 +56,7 @@ fn describe(step: &logic::Step) -> Step {
         notable: step.rating.tenths() > 15,
         place: step.placement.map(mark),
         remove: marks(&step.eliminations),
-        undo: Vec::new(),
+        note: glossary::meaning(step.technique).to_owned(),
         pattern: Some(Highlight {
             cells: pattern.cells.clone(),
             units: pattern.units.iter().map(|unit| [unit.cells()[0], unit.cells()[8]]).collect(),
@@ -61,6 +64,7 @@ fn describe(step: &logic::Step) -> Step {
             off: marks(&pattern.off),
             links: pattern.links.iter().map(|link| (mark(link.from), mark(link.to), link.strong)).collect(),
         }),
+        ..Step::default()
     }
 }
 

@@ -1,5 +1,7 @@
 //! A solve shown step by step, a person's or a solver's, as text or as a page.
 
+mod dead_end;
+mod glossary;
 mod human;
 mod page;
 mod replay;

@@ -3,11 +3,20 @@
 
 /** A replay may have 100,000 steps, so the list holds this many at a time. */
 const LISTED = 200;
+/** At the highest speed, the longest replay takes this many seconds. */
+const BRIEFEST = 3;
+/** What the chart above the slider measures, and the power of 2 of the steps a second at which playing starts. */
+const KINDS = {
+  hand: { measure: "Rating of each step", speed: -1 },
+  search: { measure: "Digits on the board", speed: 3 },
+  evolution: { measure: "Conflicts in the best grid, by generation", speed: 5 },
+};
 /** @type {(id: string) => HTMLElement} */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const slider = /** @type {HTMLInputElement} */ (element("slider"));
-const candidatesBox = /** @type {HTMLInputElement} */ (element("candidates"));
-let [story, position, timer, listed] = [data.stories[0], 0, 0, ""];
+const [slider, speedSlider, candidatesBox] = ["slider", "speed", "candidates"].map((id) => /** @type {HTMLInputElement} */ (element(id)));
+/** Where each story was left, and at what speed. */
+const places = new Map(data.stories.map((each) => [each, { position: 0, speed: KINDS[each.kind].speed }]));
+let [story, position, frame, listed] = [data.stories[0], 0, 0, ""];
 
 /** @type {() => number} */
 const ending = () => story.steps.length + 1;
@@ -30,17 +39,30 @@ function showList() {
   list.scrollTop = current ? current.offsetTop - (list.clientHeight - current.offsetHeight) / 2 : 0;
 }
 
+/** What to say under the sentence when no step is shown. @type {() => string} */
+function noteOnStory() {
+  if (story.kind === "hand") return "";
+  if (position > 0) return story.solved ? "The board shows its solution." : "The board shows where it stopped, which is not a solution.";
+  return story.kind === "search"
+    ? "It fills one cell at a time, guesses when it must, and takes digits back at a dead end."
+    : "It breeds full grids whose boxes are right. Each digit missing from a row or column is a conflict, and a grid with none is a solution.";
+}
+
 /** @type {() => void} */
 function show() {
   const step = story.steps[position - 1] ?? null;
-  const heatMap = position === ending() && story.visits?.some((count) => count > 1);
-  if (heatMap) drawVisits(story.visits ?? []);
-  else drawStep(story.steps.slice(0, Math.max(0, position - 1)), step, candidatesBox.checked);
+  const last = position === ending() && story.ending;
+  if (last) drawEnding(story, last, story.visits ?? []);
+  else drawStep(story, position, candidatesBox.checked);
+  const view = !last || story.kind === "evolution" ? story.kind : board.querySelector(".heat") ? "effort" : "";
+  for (const key of element("legend").querySelectorAll("[data-for]")) key.toggleAttribute("hidden", !key.matches(`[data-for~="${view}"]`));
   const [place, total] = [position, story.steps.length].map((number) => number.toLocaleString("en"));
   const clues = data.givens.filter(Boolean).length;
   element("count").textContent = step ? `Step ${place} of ${total}` : position ? "The end" : `The puzzle, with ${clues} clues`;
   element("tag").textContent = step?.tag ?? "";
-  element("sentence").textContent = step?.text ?? story.summary + (heatMap ? " The board shows how often it filled each cell." : "");
+  element("sentence").textContent = step?.text ?? story.summary;
+  element("note").textContent = step?.note ?? noteOnStory();
+  element("current").classList.toggle("dead-end", Boolean(step?.undo.length));
   slider.value = `${position}`;
   showList();
 }
@@ -58,8 +80,9 @@ function remember() {
 
 /** @type {() => void} */
 function pause() {
-  clearInterval(timer);
-  timer = 0;
+  cancelAnimationFrame(frame);
+  frame = 0;
+  element("current").setAttribute("aria-live", "polite");
   element("play").textContent = "Play";
 }
 
@@ -70,30 +93,62 @@ function seek(target) {
   remember();
 }
 
-/** @type {() => void} */
+/** @type {() => number} */
+const stepsPerSecond = () => 2 ** Number(speedSlider.value);
+
+/** @type {(speed: number) => void} */
+function setSpeed(speed) {
+  speedSlider.value = `${speed}`;
+  const rate = stepsPerSecond().toLocaleString("en", { maximumSignificantDigits: 2 });
+  element("rate").textContent = `${rate} ${rate === "1" ? "step" : "steps"} a second`;
+  speedSlider.setAttribute("aria-valuetext", element("rate").textContent);
+}
+
+/** Follows the clock, passing over the steps that there is no time to draw. @type {() => void} */
 function playOrPause() {
-  if (timer) return seek(position);
+  if (frame) return seek(position);
   if (position === ending()) moveTo(0);
   element("play").textContent = "Pause";
-  timer = setInterval(() => (position + 1 < ending() ? moveTo(position + 1) : seek(ending())), story.visits ? 70 : 1100);
+  element("current").setAttribute("aria-live", "off");
+  let [then, due] = [performance.now(), 1];
+  const advance = () => {
+    // A hidden tab gets no frames, and must not make up for them.
+    const now = performance.now();
+    [then, due] = [now, due + Math.min((now - then) / 1000, 0.5) * stepsPerSecond()];
+    if (position + due >= ending()) return seek(ending());
+    if (due >= 1) moveTo(position + Math.floor(due));
+    due %= 1;
+    frame = requestAnimationFrame(advance);
+  };
+  advance();
 }
 
 /** @type {() => void} */
 function skip() {
-  seek(story.steps.findIndex((step, index) => index >= position && step.notable) + 1 || ending());
+  const height = story.steps[position - 1]?.height ?? Infinity;
+  const isWorthSeeing = (/** @type {Step} */ step) => (story.kind === "evolution" ? step.height < height : step.notable);
+  seek(story.steps.findIndex((step, index) => index >= position && isWorthSeeing(step)) + 1 || ending());
 }
 
-/** @type {(index: number, target: number) => void} */
+/** @type {(index: number) => void} */
+function switchTo(index) {
+  places.set(story, { position, speed: Number(speedSlider.value) });
+  choose(index);
+}
+
+/** Shows a story at `target`, or where it was left. @type {(index: number, target?: number) => void} */
 function choose(index, target) {
   story = data.stories[index] ?? data.stories[0];
-  document.body.classList.toggle("solver", Boolean(story.visits));
+  const place = places.get(story) ?? { position: 0, speed: 0 };
+  speedSlider.max = `${Math.max(5, Math.ceil(Math.log2(ending() / BRIEFEST)))}`;
+  setSpeed(place.speed);
   [...element("stories").children].forEach((button, own) => button.setAttribute("aria-pressed", `${data.stories[own] === story}`));
   const tallest = story.steps.reduce((most, step) => Math.max(most, step.height), 1);
   element("profile").setAttribute("viewBox", `0 ${-tallest} ${ending()} ${tallest}`);
   element("profile").children[0].setAttribute("d", `M0.5 0${story.steps.map((step) => `V${-step.height}h1`).join("")}V0z`);
-  element("measure").textContent = story.measure;
+  element("measure").textContent = KINDS[story.kind].measure + (story.kind === "evolution" ? ` (the highest is ${tallest})` : "");
   slider.max = `${ending()}`;
-  seek(target);
+  seek(target ?? place.position);
 }
 
 /** Without a place in the address, starts on the solver's replay, if there is one. @type {() => void} */
@@ -121,14 +176,17 @@ slider.oninput = () => {
   moveTo(Number(slider.value));
 };
 slider.onchange = remember;
+speedSlider.oninput = () => setSpeed(Number(speedSlider.value));
 element("stories").append(...data.stories.map(({ title }, index) =>
-  Object.assign(document.createElement("button"), { textContent: title, onclick: () => choose(index, 0) }),
+  Object.assign(document.createElement("button"), { textContent: title, onclick: () => switchTo(index) }),
 ));
 addEventListener("keydown", (event) => {
-  const id = KEYS[event.key.toLowerCase()];
-  if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+  const [id, change] = [KEYS[event.key.toLowerCase()], { "-": -1, "+": 1, "=": 1 }[event.key]];
+  const movesSpeedSlider = event.target === speedSlider && event.key.length > 1;
+  if (!(id || change) || movesSpeedSlider || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  element(id).click();
+  if (change) setSpeed(Number(speedSlider.value) + change);
+  else element(id).click();
 });
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -9,18 +9,33 @@ use crate::logic::Difficulty;
 /// A cell from 0, and a digit from 1.
 pub(super) type Mark = (usize, u8);
 
+/// `r4c7`.
+pub(super) fn cell_name(cell: usize, side: usize) -> String {
+    format!("r{}c{}", cell / side + 1, cell % side + 1)
+}
+
 /// One solve, by hand or by a solver. It displays as its numbered steps, then its summary.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
     pub(super) title: String,
-    /// What the height of each step on the page's chart measures.
-    pub(super) measure: &'static str,
+    pub(super) kind: Kind,
     /// The steps in order. A replay may keep only the first.
     pub steps: Vec<Step>,
     /// How it ended, in a sentence or two.
     pub summary: String,
     /// For a solver, how often each cell was filled in the whole search, past the last step kept.
     pub visits: Option<Vec<u64>>,
+    /// For a solver, its solution or else its last board, past the last step kept.
+    pub(super) ending: Option<Vec<u8>>,
+    pub(super) solved: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Hand,
+    Search,
+    Evolution,
 }
 
 /// One step of an [`Explanation`]. Cells count from 0 in reading order, and digits from 1.
@@ -41,7 +56,14 @@ pub struct Step {
     pub notable: bool,
     /// The technique and its rating, or the kind of move.
     pub(super) tag: String,
+    /// What the technique's name means, or the cause of a dead end.
+    pub(super) note: String,
+    /// On the page's chart: the rating, the digits placed, or the conflicts.
     pub(super) height: u32,
+    /// Where a generation's best grid differs from the one before.
+    pub(super) changes: Vec<Mark>,
+    /// The cells that show a dead end.
+    pub(super) blocked: Vec<usize>,
     pub(super) pattern: Option<Highlight>,
 }
 

@@ -105,12 +105,20 @@ impl RunFolder {
             "summary.csv" => begins("dataset,grade,solver,rank,"),
             "pairs.csv" => begins("dataset,grade,solver,rival,"),
             "report.html" | "report.md" => holds("Seen: the puzzles that a solver attempted"),
-            "table.tex" => begins("% Needs \\usepackage{booktabs}") && holds("dokubench"),
+            "table.tex" => begins("% Needs \\usepackage{booktabs") && holds("dokubench"),
             _ if name.ends_with(".svg") => {
                 begins("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" height")
             }
-            // A header for 1,350 pixels across.
-            _ if name.ends_with(".png") => bytes.get(12..20) == Some(b"IHDR\0\0\x05\x46"),
+            // 1,350 pixels across, or 900 if it is very tall, and none of the metadata that plotting tools add.
+            _ if name.ends_with(".png") => {
+                let number = |at: usize| {
+                    bytes
+                        .get(at..at + 4)
+                        .map(|four| four.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)))
+                };
+                matches!((number(16), number(20)), (Some(1350), _) | (Some(900), Some(3000..)))
+                    && bytes.get(37..41) == Some(b"IDAT")
+            }
             _ => name.starts_with(Self::INPUTS) && begins("puzzle,grade,rating\n"),
         }
     }

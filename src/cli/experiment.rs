@@ -69,7 +69,7 @@ pub(super) struct ExperimentFlags {
     /// Keep no row per attempt, only the summary
     #[arg(long, help_heading = "Output")]
     no_rows: bool,
-    /// Chart the optimisers' fitness by generation, on N puzzles of each group
+    /// Chart the optimisers' fitness against evaluations, on N puzzles of each group
     #[arg(long, value_name = "N", help_heading = "Output")]
     curves: Option<u32>,
 

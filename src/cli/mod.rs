@@ -14,6 +14,7 @@ mod generate;
 mod grade;
 mod hunt;
 mod interrupt;
+mod plot;
 mod programs;
 mod reading;
 mod report;
@@ -37,6 +38,7 @@ use crate::solver::Registry;
 enum Command {
     Run(Box<run::Args>),
     Report(report::Args),
+    Plot(plot::Args),
     Compare(compare::Args),
     Solve(solve::Args),
     Convert(convert::Args),
@@ -56,6 +58,7 @@ impl Command {
         match self {
             Self::Run(args) => args.run(registry),
             Self::Report(args) => args.run(),
+            Self::Plot(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Solve(args) => args.run(registry),
             Self::Convert(args) => args.run(),

@@ -57,6 +57,6 @@ impl Args {
             return Ok(Exit::Interrupted);
         }
         let summary = run.report(&control)?;
-        Exit::verdict(!summary.has_faults(), super::report::print(&run, &summary))
+        Exit::verdict(!summary.has_faults(), super::report::print(run.path(), &summary))
     }
 }

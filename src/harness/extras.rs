@@ -54,10 +54,14 @@ fn curve(plan: &Plan, group: usize, solver: usize, limits: &Limits) -> Result<Ve
         .collect::<Result<_>>()?;
     let traces: Vec<_> = traces.into_iter().filter(|trace| trace.generations > 0).collect();
     let longest = traces.iter().map(|trace| trace.generations).max().unwrap_or(0);
+    let generations: u64 = traces.iter().map(|trace| trace.generations).sum();
+    let nodes: Option<u64> = traces.iter().map(|trace| trace.nodes).sum();
     let spaced = std::iter::successors(Some(1u64), |generation| Some(generation + 1 + generation / 16));
     let point = |generation| {
         let total: f64 = traces.iter().map(|trace| f64::from(trace.best_by(generation))).sum();
-        CurvePoint { group, solver, generation, mean_conflicts: total / traces.len() as f64 }
+        let evaluations =
+            nodes.map(|nodes| (nodes as f64 * generation as f64 / generations as f64).round() as u64);
+        CurvePoint { group, solver, generation, mean_conflicts: total / traces.len() as f64, evaluations }
     };
     Ok(spaced
         .take_while(|&generation| generation < longest)
@@ -69,6 +73,7 @@ fn curve(plan: &Plan, group: usize, solver: usize, limits: &Limits) -> Result<Ve
 #[derive(Default)]
 struct Trace {
     generations: u64,
+    nodes: Option<u64>,
     /// Each generation, from 1, that beat all before it, with its conflicts.
     records: Vec<(u64, u32)>,
 }
@@ -97,7 +102,7 @@ fn trace(plan: &Plan, group: usize, solver: usize, position: u32, limits: &Limit
     };
     let task =
         Task::new(puzzle, plan.goal(), plan.seeds(solver, 1, puzzles.batch()).next().unwrap_or_default());
-    // How it ends is already on record from the timed attempt.
-    Instance::new(contestant, puzzle.shape())?.trace(task, limits, &mut observe);
+    let attempts = Instance::new(contestant, puzzle.shape())?.trace(task, limits, &mut observe);
+    trace.nodes = attempts.and_then(|attempts| attempts.outcomes[0].nodes);
     Ok(trace)
 }

@@ -170,5 +170,6 @@ fn solver_info(contestant: &Contestant) -> SolverInfo {
         stochastic: algorithm.stochastic,
         batched: algorithm.batched,
         external: algorithm.external.clone(),
+        stored: None,
     }
 }

@@ -26,4 +26,5 @@ pub(crate) mod stats;
 pub use compare::{Change, Comparison, Gate, compare};
 pub use folder::{Attempt, Row, Run};
 pub use merge::merge;
+pub use report::{Plot, Selection};
 pub use stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};

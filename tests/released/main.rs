@@ -112,7 +112,9 @@ fn experiment_files_and_the_model_give_the_same_rows_again() {
     assert_eq!(rows(&scratch, "again"), portable(scratch.rows("experiment-results.csv")));
     scratch.succeed("run --config finished/experiment.toml --out repeated");
     assert_eq!(rows(&scratch, "repeated"), rows(&scratch, "finished"));
-    assert_eq!(scratch.read("repeated/curves.csv"), scratch.read("finished/curves.csv"));
+    let curves = scratch.read("repeated/curves.csv");
+    let without_evaluations = curves.lines().map(|line| line.rsplit_once(',').unwrap().0);
+    assert!(without_evaluations.eq(scratch.read("finished/curves.csv").lines()));
     assert_eq!(scratch.succeed("train diabolical --keep 60 --rounds 3 --seed 4"), scratch.read("model.json"));
 }
 

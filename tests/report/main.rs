@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod edited;
+mod figures;
 mod library;
 
 use std::fs;

@@ -28,6 +28,9 @@ pub(crate) struct CurvePoint {
     pub(crate) generation: u64,
     /// The conflicts in the best grid so far, averaged over the puzzles. A solved one counts 0.
     pub(crate) mean_conflicts: f64,
+    /// The nodes that so many generations cost, at the mean cost of one. Older runs lack them.
+    #[serde(default)]
+    pub(crate) evaluations: Option<u64>,
 }
 
 impl RunFolder {

@@ -11,10 +11,12 @@ use crate::base::overwrite::replace;
 
 /// Every chart that a report may have. Each is an SVG and a PNG file under `charts/`.
 #[rustfmt::skip]
-const CHARTS: [&str; 11] = [
-    "time", "distribution", "cactus", "failures", "nodes", "time-nodes", "clues", "rating", "givens", "fitness",
-    "head-to-head",
+const CHARTS: [&str; 15] = [
+    "grades", "sizes", "sweep", "time", "distribution", "cactus", "profile", "failures", "nodes", "time-nodes",
+    "clues", "rating", "givens", "fitness", "head-to-head",
 ];
+/// In the metadata of every SVG, PNG and PDF file.
+pub(crate) const FIGURE_MARK: &str = "Drawn by dokubench";
 
 /// A folder that holds a run, or is about to.
 #[derive(Clone, Debug)]
@@ -84,8 +86,7 @@ impl RunFolder {
 
     /// Whether the file has the text that every release has put in a file of this name.
     pub(crate) fn is_own(&self, name: &str) -> bool {
-        let mut bytes = Vec::new();
-        let _ = File::open(self.file(name)).and_then(|file| file.take(1 << 22).read_to_end(&mut bytes));
+        let bytes = start_of(&self.file(name), 1 << 22);
         let begins = |mark: &str| bytes.starts_with(mark.as_bytes());
         let holds = |mark: &str| memchr::memmem::find(&bytes, mark.as_bytes()).is_some();
         match name {
@@ -106,6 +107,8 @@ impl RunFolder {
             "pairs.csv" => begins("dataset,grade,solver,rival,"),
             "report.html" | "report.md" => holds("Seen: the puzzles that a solver attempted"),
             "table.tex" => begins("% Needs \\usepackage{booktabs") && holds("dokubench"),
+            _ if name.starts_with("charts/") && is_own_figure(&self.file(name)) => true,
+            // Release 0.1.0 gave its charts no mark.
             _ if name.ends_with(".svg") => {
                 begins("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" height")
             }
@@ -173,6 +176,18 @@ impl RunFolder {
         path.parent().map_or(Ok(()), fs::create_dir_all).cannot("write", &path)?;
         replace(&path, write)
     }
+}
+
+/// Whether the file is a picture that dokubench drew.
+pub(crate) fn is_own_figure(path: &Path) -> bool {
+    memchr::memmem::find(&start_of(path, 400), FIGURE_MARK.as_bytes()).is_some()
+}
+
+/// Empty if the file cannot be read.
+fn start_of(path: &Path, length: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes));
+    bytes
 }
 
 /// `text` as a CSV cell that a spreadsheet will not take for a formula.

@@ -183,9 +183,21 @@ pub(crate) struct SolverInfo {
     /// Timed by the chunk only.
     pub(crate) batched: bool,
     pub(crate) external: Option<ExternalInfo>,
+    /// Its index and label in the stored run, where a report chooses or renames solvers.
+    #[serde(skip)]
+    pub(crate) stored: Option<(usize, String)>,
 }
 
 impl SolverInfo {
+    /// `index` is its place in this manifest.
+    pub(crate) fn stored_index(&self, index: usize) -> usize {
+        self.stored.as_ref().map_or(index, |stored| stored.0)
+    }
+
+    pub(crate) fn stored_label(&self) -> &str {
+        self.stored.as_ref().map_or(&self.label, |stored| &stored.1)
+    }
+
     pub(crate) fn is_in_process(&self) -> bool {
         self.external.is_none()
     }

@@ -20,7 +20,7 @@ pub use attempt::Attempt;
 pub(crate) use attempt::Chunk;
 pub(crate) use destination::Destination;
 pub(crate) use extras::{Board, CurvePoint};
-pub(crate) use files::{RunFolder, spreadsheet_text};
+pub(crate) use files::{FIGURE_MARK, RunFolder, is_own_figure, spreadsheet_text};
 pub(crate) use manifest::{
     DatasetInfo, FORMAT_VERSION, GroupInfo, Machine, Manifest, Program, RunSettings, Shard, SolverInfo,
 };

@@ -1,6 +1,6 @@
 //! `report.md`: the findings, the main chart and the table, for pasting into a README.
 
-use super::chart::CHARTS;
+use super::chart::{Chart, Source};
 use super::columns::{self, Column};
 use super::{caveats, findings, wording};
 use crate::results::stats::Summary;
@@ -11,7 +11,8 @@ pub(super) fn markdown(summary: &Summary) -> String {
     let findings = findings::topics(summary).into_iter().flat_map(|topic| topic.findings);
     let items = findings.map(|each| format!("- **{}** {}", escape(each.lead.trim()), escape(&each.detail)));
     blocks.push(items.collect::<Vec<_>>().join("\n"));
-    let (main, [picture, _]) = (&CHARTS[0], CHARTS[0].files());
+    let main = Chart::leading(&Source::new(summary, &[]));
+    let [picture, _] = main.files();
     blocks.push(format!("![{}]({picture})", main.title));
     blocks.extend((0..summary.groups.len()).map(|group| table(summary, group)));
     blocks.push(escape(&format!("{} {}", columns::legend(summary), caveats::conditions(summary))));

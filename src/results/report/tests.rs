@@ -5,6 +5,7 @@ use std::fs;
 
 use quick_xml::events::Event;
 
+use super::canvas::Canvas;
 use super::chart::{CHARTS, NARROW, Source, WIDE};
 use super::*;
 use crate::base::choice::Choice;
@@ -194,12 +195,16 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
     let mut all_failed = SyntheticRun::new(&["a", "b", "c"], &["set"], 4);
     all_failed.attempt(0, 0, 0..4, |_, _| timed_out());
     all_failed.attempt(0, 1, 0..4, |_, _| ended(Status::Unsupported, 0));
+    let mut swept = crowd(&named(15, "genetic:population="), &named(4, "diabolical"), 4);
+    swept.manifest.solvers.iter_mut().for_each(|solver| solver.name = "genetic".to_owned());
+    swept.manifest.groups[3].side = 16;
     let runs = [
         race(),
         all_failed,
         SyntheticRun::new(&["unstarted"], &["set"], 5),
         crowd(&named(1, "s"), &named(1, "d"), 1),
         crowd(&named(20, "genetic:population="), &named(10, "set "), 4),
+        swept,
         crowd(&named(3, &long), &named(3, &long), 12),
     ];
     let curves = [(0, 40.0), (1, 31.5), (900, 0.0)].map(|(generation, mean_conflicts)| CurvePoint {
@@ -207,11 +212,14 @@ fn no_text_of_any_chart_collides_or_leaves_the_picture() {
         solver: 0,
         generation,
         mean_conflicts,
+        evaluations: Some(20 * generation),
     });
     for (index, summary) in runs.iter().map(SyntheticRun::summary).enumerate() {
         let source = Source::new(&summary, &curves);
         for chart in CHARTS.iter().filter(|chart| chart.applies_to(&source)) {
-            for canvas in [chart.complete(&source), chart.bare(&source, WIDE), chart.bare(&source, NARROW)] {
+            let narrowest = Plot::new("").width(22.0 * 8.0).canvas().unwrap();
+            let sheets = [Canvas::new(WIDE), narrowest].map(|canvas| chart.complete(&source, canvas));
+            for canvas in sheets.into_iter().chain([chart.bare(&source, NARROW)]) {
                 assert_eq!(canvas.misplaced_text(), None, "run {index}, {} at {}", chart.name, canvas.width);
             }
         }

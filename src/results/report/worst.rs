@@ -52,10 +52,10 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
     let mut words = vec!["dokubench".to_owned(), "run".to_owned(), puzzle.to_string()];
     let mut flag = |name: &str, value: &dyn ToString| words.extend([name.to_owned(), value.to_string()]);
     if let Some(program) = &solver.external {
-        flag("--external", &format_args!("{}={}", solver.label, program.command));
+        flag("--external", &format_args!("{}={}", solver.stored_label(), program.command));
         flag("--external-mode", &program.mode);
     }
-    flag("--solvers", if solver.external.is_some() { &solver.label } else { &solver.spec });
+    flag("--solvers", &if solver.external.is_some() { solver.stored_label() } else { &solver.spec });
     flag("--seed", &settings.seed);
     flag("--repeats", &repeat);
     flag("--timeout", &settings.timeout);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::figures::Conditions;
 use super::pairing::{PairSums, correct_for_number};
-use super::{Figures, Pair, Trend};
+use super::{Figures, Pair, Profile, Trend};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::random::derive_seed;
@@ -39,6 +39,7 @@ pub(crate) struct Standings {
     /// One for each solver, best first.
     pub(crate) rows: Vec<Figures>,
     pub(crate) pairs: Pairs,
+    pub(crate) profile: Option<Profile>,
 }
 
 /// Each two solvers that have attempts in common, once, with p-values corrected for their number.
@@ -79,7 +80,7 @@ impl Summary {
                 timeout_ns: tally.timeout_ns,
                 rounds_differ: info.stochastic || manifest.settings.scramble,
                 seconds_per_node: seconds_per_node(cells_of(solver)),
-                seed: derive_seed(manifest.settings.seed, solver as u64),
+                seed: derive_seed(manifest.settings.seed, info.stored_index(solver) as u64),
             })
             .collect();
         let all_pairs =
@@ -182,7 +183,10 @@ impl Standings {
             .collect();
         let pairs = Pairs::judge(&sums, seed);
         rank(&mut rows, &pairs);
-        Self { rows, pairs }
+        let timed = rows.iter().filter(|row| row.median.is_some() && !row.disqualified);
+        let entrants: Vec<_> =
+            timed.map(|row| (row.solver_index, &*cells[row.solver_index].samples)).collect();
+        Self { profile: Profile::new(&entrants), rows, pairs }
     }
 }
 

@@ -3,6 +3,7 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::base::text::percent;
 use crate::results::report::wording::{amount, round_time};
 use crate::results::stats::Interval;
 
@@ -30,6 +31,11 @@ impl Axis {
     /// A logarithmic axis of counts that holds those of the values that are above 0.
     pub(super) fn count(values: impl IntoIterator<Item = f64>) -> Self {
         Self::logarithmic(values, amount)
+    }
+
+    /// A logarithmic axis of multiples, from 1.
+    pub(super) fn factor(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::logarithmic(values.into_iter().chain([1.0]), |factor| format!("{}×", amount(factor)))
     }
 
     fn logarithmic(values: impl IntoIterator<Item = f64>, show: fn(f64) -> String) -> Self {
@@ -60,6 +66,10 @@ impl Axis {
     pub(super) fn place(&self, value: f64) -> f64 {
         let value = if self.logarithmic { value.max(f64::MIN_POSITIVE).log10() } else { value };
         ((value - self.ends.low) / (self.ends.high - self.ends.low)).clamp(0.0, 1.0)
+    }
+
+    pub(super) fn words(&self, value: f64) -> String {
+        (self.show)(value)
     }
 
     /// Ticks for an axis `length` long, on which each label needs the `room` given.
@@ -106,8 +116,10 @@ impl Axis {
     }
 }
 
+/// With no decimals if it is whole.
 pub(super) fn percentage(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
+    let whole = (share * 100.0).round();
+    if (share * 100.0 - whole).abs() < 1e-9 { format!("{whole}%") } else { percent(share) }
 }
 
 pub(super) fn whole(value: f64) -> String {

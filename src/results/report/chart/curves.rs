@@ -4,10 +4,12 @@ use super::axis::{Axis, decimal, percentage, whole};
 use super::plot::{self, Panel, Series, Trace, coordinates};
 use super::source::{MOST_GROUPS, Source};
 use super::style::{LABEL, MARGIN};
+use crate::base::text::{counted, readable_time};
+use crate::results::folder::CurvePoint;
 use crate::results::report::canvas::Canvas;
 use crate::results::report::findings;
 use crate::results::report::wording::{group_name, printable};
-use crate::results::stats::{Figures, Trend, TrendPoint};
+use crate::results::stats::{Figures, Profile, ProfileCurve, Trend, TrendPoint};
 
 /// The most points in a panel of the scatter plot.
 const SCATTER_POINTS: usize = 500;
@@ -40,14 +42,47 @@ fn on_shared_axes(
 ) -> Vec<Panel> {
     let (xs, mut ys) = coordinates(groups.iter().flat_map(|group| &group.1));
     ys.extend(limit);
-    let [x, y] = axes(xs, ys);
-    groups.into_iter().map(|(title, series)| Panel { title, x, y, limit, series }).collect()
+    let ([x, y], limit) = (axes(xs, ys), limit.map(|limit| (limit, "limit")));
+    groups
+        .into_iter()
+        .map(|(title, series)| Panel { title, x, y, limit, series, note: String::new() })
+        .collect()
 }
 
 pub(super) fn cactus(source: &Source<'_>, canvas: &mut Canvas) {
     let groups = by_group(source, |_, row| row.cactus.clone());
     let axes = |_, times| [(Axis::share(), "share of attempts solved"), (Axis::time(times), "time allowed")];
     plot::draw(source, canvas, &on_shared_axes(groups, source.limit_in_reach(), axes), Trace::Curve, 3);
+}
+
+pub(super) fn profile(source: &Source<'_>, canvas: &mut Canvas) {
+    let curves = || source.profiles().flat_map(|(_, profile)| &profile.curves);
+    let x = Axis::factor(curves().flat_map(|curve| &curve.points).map(|point| point.0));
+    let panel = |(group, profile): (usize, &Profile)| {
+        let series = |curve: &ProfileCurve| Series {
+            solver: curve.solver,
+            points: curve.points.iter().map(|&(factor, share)| (factor, Some(share))).collect(),
+        };
+        let mut winners: Vec<_> = profile.curves.iter().filter(|curve| curve.wins > 0.0).collect();
+        winners.sort_by(|a, b| b.wins.total_cmp(&a.wins));
+        let wins =
+            winners.iter().map(|curve| format!("{} {}", source.names[curve.solver], percentage(curve.wins)));
+        Panel {
+            title: group_name(&source.summary.manifest, group),
+            x: (x, "multiple of the best time"),
+            y: (Axis::share(), "share solved within it"),
+            limit: Some((profile.best_solved, "virtual best")),
+            series: profile.curves.iter().rev().map(series).collect(),
+            note: format!(
+                "Wins in {}: {}. The virtual best solves {}, in {} on average.",
+                counted(profile.attempts as u64, "attempt"),
+                wins.collect::<Vec<_>>().join(", "),
+                percentage(profile.best_solved),
+                readable_time(profile.best_mean_ns)
+            ),
+        }
+    };
+    plot::draw(source, canvas, &source.profiles().map(panel).collect::<Vec<_>>(), Trace::Stairs, 3);
 }
 
 pub(super) fn time_against_nodes(source: &Source<'_>, canvas: &mut Canvas) {
@@ -60,24 +95,29 @@ pub(super) fn time_against_nodes(source: &Source<'_>, canvas: &mut Canvas) {
 }
 
 pub(super) fn fitness(source: &Source<'_>, canvas: &mut Canvas) {
+    // Older runs, and optimisers that count no nodes, have only generations.
+    let is_counted = source.curves.iter().all(|point| point.evaluations.is_some());
+    let effort = |point: &CurvePoint| point.evaluations.filter(|_| is_counted).unwrap_or(point.generation);
     let mut groups = by_group(source, |group, row| {
         let own =
             source.curves.iter().filter(|point| (point.group, point.solver) == (group, row.solver_index));
         let mut points: Vec<_> =
-            own.map(|point| (point.generation.max(1) as f64, point.mean_conflicts)).collect();
+            own.map(|point| (effort(point).max(1) as f64, point.mean_conflicts)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let last = points.pop();
-        let step = |generation: f64| {
-            (generation.ln() / last.map_or(1.0, |last| last.0.ln()) * CURVE_POINTS as f64) as usize
-        };
+        let step =
+            |effort: f64| (effort.ln() / last.map_or(1.0, |last| last.0.ln()) * CURVE_POINTS as f64) as usize;
         points.dedup_by_key(|point| step(point.0));
         points.into_iter().chain(last).collect()
     });
     groups.retain(|group| !coordinates(&group.1).0.is_empty());
-    let axes = |generations, conflicts: Vec<f64>| {
+    let axes = |efforts, conflicts: Vec<f64>| {
         let tops = conflicts.into_iter().map(|conflicts| (conflicts / 5.0).ceil() * 5.0);
         let conflicts = Axis::linear(tops.chain([0.0]), decimal);
-        [(Axis::count(generations), "generation"), (conflicts, "conflicts in the best grid")]
+        [
+            (Axis::count(efforts), if is_counted { "evaluations" } else { "generations" }),
+            (conflicts, "conflicts in the best grid"),
+        ]
     };
     plot::draw(source, canvas, &on_shared_axes(groups, None, axes), Trace::Curve, 3);
 }
@@ -106,7 +146,8 @@ impl TrendPanel<'_> {
 
     fn panel(&self, series: Vec<Series>, y: (Axis, &'static str), limit: Option<f64>) -> Panel {
         let xs = series.iter().flat_map(|series| &series.points).map(|point| point.0);
-        Panel { title: self.title.clone(), x: (Axis::linear(xs, self.x.0), self.x.1), y, limit, series }
+        let (x, limit) = ((Axis::linear(xs, self.x.0), self.x.1), limit.map(|limit| (limit, "limit")));
+        Panel { title: self.title.clone(), x, y, limit, series, note: String::new() }
     }
 
     fn of_times(

@@ -1,135 +1,157 @@
-//! The head-to-head matrix.
+//! The head-to-head matrix of each group. There is none over all groups, in which budgets would give
+//! each pair of solvers a mix of grades of its own.
 
-use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
+use plotters::style::{RGBAColor, RGBColor};
 
 use super::source::Source;
-use super::style::{self, BLUE, HEADING, INK, LABEL, MARGIN, MUTED, NOTE, ORANGE, Style, tint};
+use super::style::{self, BLUE, GRID, HEADING, INK, LABEL, MARGIN, MUTED, NOTE, ORANGE, RULE, Style, tint};
+use crate::base::text::{counted, thousands, three_digits};
 use crate::results::report::canvas::{Canvas, Font, Point};
-use crate::results::report::wording::{group_name, solver_name};
-use crate::results::stats::{Pair, Pairs, Verdict};
+use crate::results::report::wording::group_name;
+use crate::results::stats::{Pair, Verdict};
 
 const GAP: f64 = 24.0;
-/// A cell this wide holds any figure.
-const ROOMY_CELL: f64 = 38.0;
 const WIDEST_CELL: f64 = 90.0;
-/// Beyond this many groups, or solvers, only the matrix over all groups is drawn.
-const MOST_APART: (usize, usize) = (5, 8);
+const CELL_HEIGHT: f64 = 23.0;
 /// Beyond this many solvers, only the best are shown.
 const MOST_SOLVERS: usize = 24;
-const UNDECIDED: RGBColor = RGBColor(0xf0, 0xf1, 0xf3);
+/// Beyond this many cells in all, only the first groups are shown.
+const MOST_CELLS: usize = 2400;
 
-struct Matrix {
+struct Matrix<'a> {
+    source: &'a Source<'a>,
     solvers: Vec<usize>,
-    /// Whether rows are named; if not, a key gives the name for each number.
-    named: bool,
     label_width: f64,
-    cell: (f64, f64),
+    cell_width: f64,
+    /// Whether the columns have room for names. If not, rows and columns are numbered.
+    headed: bool,
 }
 
 pub(super) fn head_to_head(source: &Source<'_>, canvas: &mut Canvas) {
-    let (summary, manifest) = (source.summary, &source.summary.manifest);
-    let solvers: Vec<usize> = summary.order.iter().copied().take(MOST_SOLVERS).collect();
-    let title = if summary.groups.len() == 1 { group_name(manifest, 0) } else { "all puzzles".to_owned() };
-    let mut panels = vec![(title, &summary.pooled)];
-    if (2..=MOST_APART.0).contains(&summary.groups.len()) && solvers.len() <= MOST_APART.1 {
-        panels.extend(
-            summary.groups.iter().enumerate().map(|(group, all)| (group_name(manifest, group), &all.pairs)),
-        );
-    }
-    let room = canvas.width - 2.0 * MARGIN;
-    let names = solvers.iter().map(|&solver| LABEL.width(&solver_name(manifest, solver))).fold(0.0, f64::max);
-    let (count, numbers) = (solvers.len() as f64, if solvers.len() < 10 { 14.0 } else { 22.0 });
-    let named = numbers + names + 8.0 + count * ROOMY_CELL <= room;
-    let label_width = numbers + if named { names + 8.0 } else { 0.0 };
+    let solvers: Vec<usize> = source.summary.order.iter().copied().take(MOST_SOLVERS).collect();
+    let (room, count) = (canvas.width - 2.0 * MARGIN, solvers.len());
+    let widest =
+        |font| solvers.iter().map(|&solver| canvas.measure(font, &source.names[solver])).fold(0.0, f64::max);
+    let (label_width, narrowest) =
+        ((widest(LABEL) + 27.0).min(0.4 * room), canvas.measure(NOTE, "+100%") + 3.0);
+    let groups = &source.groups[..source.groups.len().min(MOST_CELLS / (count * count))];
     let across =
-        if panels.len() > 1 && 2.0 * (label_width + count * ROOMY_CELL) + GAP <= room { 2 } else { 1 };
+        if groups.len() > 1 && 2.0 * (label_width + count as f64 * narrowest) + GAP <= room { 2 } else { 1 };
     let width = (room + GAP) / across as f64 - GAP;
-    let cell_width = ((width - label_width) / count).min(WIDEST_CELL);
-    let matrix = Matrix { solvers, named, label_width, cell: (cell_width, cell_width.clamp(16.0, 27.0)) };
-    matrix.key(source, canvas);
-    for row in panels.chunks(across) {
-        for (index, (title, pairs)) in row.iter().enumerate() {
-            let corner = (MARGIN + index as f64 * (width + GAP), canvas.bottom);
-            canvas.text(HEADING.fit(title, width), (corner.0, corner.1 + 12.0), HEADING, HPos::Left);
-            matrix.draw(source, canvas, pairs, (corner.0, corner.1 + 40.0));
+    // Columns that do not fit go in further blocks below.
+    let columns = count.div_ceil(count.div_ceil((((width - label_width) / narrowest) as usize).max(1)));
+    let cell_width = ((width - label_width) / columns as f64).min(WIDEST_CELL);
+    let matrix = Matrix { source, headed: widest(NOTE) < cell_width - 4.0, solvers, label_width, cell_width };
+    let outcomes = [(Some(true), "row wins"), (Some(false), "column wins"), (None, "inconclusive")];
+    let swatch = |wins| Style::swatch(matrix.fill(wins, 0.5));
+    style::legend(canvas, outcomes.map(|(wins, meaning)| (None, swatch(wins), meaning.to_owned())));
+    for row in groups.chunks(across) {
+        for first in (0..count).step_by(columns) {
+            for (index, &group) in row.iter().enumerate() {
+                let (left, top) = (MARGIN + index as f64 * (width + GAP), canvas.bottom);
+                let title = canvas.fit(HEADING, &group_name(&source.summary.manifest, group), width);
+                canvas.text(title, (left, top + 12.0), HEADING, HPos::Left);
+                matrix.draw(canvas, group, first..count.min(first + columns), (left, top + 36.0));
+            }
+            canvas.bottom += 36.0 + count as f64 * CELL_HEIGHT + 10.0;
+            canvas.allow_page_break();
         }
-        canvas.bottom += 40.0 + count * matrix.cell.1 + 16.0;
-        canvas.allow_page_break();
+    }
+    if groups.len() < source.groups.len() || count < source.names.len() {
+        let shown = format!(
+            "The best {count} solvers in the first {} are shown.",
+            counted(groups.len() as u64, "group")
+        );
+        canvas.paragraph(&shown, MARGIN, NOTE);
     }
 }
 
-impl Matrix {
-    fn key(&self, source: &Source<'_>, canvas: &mut Canvas) {
-        let outcomes = [
-            (tint(BLUE, 0.5), "row wins"),
-            (tint(ORANGE, 0.6), "column wins"),
-            (style::GRID, "inconclusive, or too few to test"),
-        ];
-        style::legend(canvas, outcomes.map(|(colour, meaning)| (Style::swatch(colour), meaning.to_owned())));
-        if !self.named {
-            let name = |solver| solver_name(&source.summary.manifest, solver);
-            let numbered = self.solvers.iter().zip(1..);
-            style::legend(
-                canvas,
-                numbered
-                    .map(|(&solver, number)| (source.styles[solver], format!("{number} {}", name(solver)))),
-            );
+impl Matrix<'_> {
+    fn draw(&self, canvas: &mut Canvas, group: usize, columns: std::ops::Range<usize>, (left, top): Point) {
+        let Source { names, styles, summary, .. } = self.source;
+        let x = |column: usize| {
+            left + self.label_width + ((column - columns.start) as f64 + 0.5) * self.cell_width
+        };
+        for column in columns.clone() {
+            let rival = self.solvers[column];
+            let heading = if self.headed { names[rival].clone() } else { (column + 1).to_string() };
+            canvas
+                .of_solver(rival, |canvas| canvas.text(heading, (x(column), top - 8.0), NOTE, HPos::Center));
+        }
+        for (index, &solver) in self.solvers.iter().enumerate() {
+            let y = top + (index as f64 + 0.5) * CELL_HEIGHT;
+            canvas.of_solver(solver, |canvas| {
+                if !self.headed {
+                    canvas.text((index + 1).to_string(), (left, y), NOTE, HPos::Left);
+                }
+                let name = canvas.fit(LABEL, &names[solver], self.label_width - 26.0);
+                canvas.text(name, (left + self.label_width - 6.0, y), LABEL, HPos::Right);
+                for column in columns.clone() {
+                    let (rival, at) = (self.solvers[column], (x(column), y));
+                    canvas.of_solver(rival, |canvas| {
+                        match summary.groups[group].pairs.between(solver, rival) {
+                            Some(pair) => canvas
+                                .of_value(self.words(group, &pair), |canvas| self.cell(canvas, &pair, at)),
+                            None if solver == rival => styles[solver].mark(canvas, at, 3.5),
+                            None => canvas.text("–", at, NOTE, HPos::Center),
+                        }
+                    });
+                }
+            });
         }
     }
 
-    fn draw(&self, source: &Source<'_>, canvas: &mut Canvas, pairs: &Pairs, (left, top): Point) {
-        let (width, height) = self.cell;
-        let name = |solver| solver_name(&source.summary.manifest, solver);
-        let headed = self.solvers.iter().all(|&solver| NOTE.width(&name(solver)) < width - 4.0);
-        let number = Font { size: NOTE.size.min(width * 0.7), ..NOTE };
-        for (index, &solver) in self.solvers.iter().enumerate() {
-            let y = top + (index as f64 + 0.5) * height;
-            let heading = if headed { name(solver) } else { (index + 1).to_string() };
-            canvas.text(
-                heading,
-                (left + self.label_width + (index as f64 + 0.5) * width, top - 9.0),
-                number,
-                HPos::Center,
-            );
-            if !(headed && self.named) {
-                canvas.text((index + 1).to_string(), (left, y), NOTE, HPos::Left);
+    fn words(&self, group: usize, pair: &Pair) -> String {
+        let [solver, rival] = pair.solvers.map(|solver| &self.source.names[solver]);
+        let speed = match pair.speedup.map(|speedup| speedup.value) {
+            Some(ratio) if ratio >= 1.0 => {
+                format!(", {} times as fast on a typical puzzle", three_digits(ratio))
             }
-            if self.named {
-                canvas.text(name(solver), (left + self.label_width - 8.0, y), LABEL, HPos::Right);
-            }
-            for (column, &rival) in self.solvers.iter().enumerate() {
-                let x = left + self.label_width + (column as f64 + 0.5) * width;
-                match pairs.between(solver, rival) {
-                    Some(pair) => self.cell(canvas, &pair, (x, y)),
-                    None if solver == rival => source.styles[solver].mark(canvas, (x, y), 3.5),
-                    None => canvas.text("–", (x, y), NOTE, HPos::Center),
-                }
-            }
-        }
+            Some(ratio) => format!(", {} times as slow on a typical puzzle", three_digits(ratio.recip())),
+            None => String::new(),
+        };
+        let [own, other, shared] = [pair.solved[0], pair.solved[1], pair.shared].map(thousands);
+        let (group, verdict) = (group_name(&self.source.summary.manifest, group), pair.verdict().to_string());
+        format!(
+            "{solver} against {rival}, {group}: {}; solved {own} against {other} of {shared}{speed}",
+            verdict.replace('_', " ")
+        )
+    }
+
+    /// By whether the row wins, and by how much, from 0 to 1. In greys, any win is darker than any loss.
+    fn fill(&self, wins: Option<bool>, margin: f64) -> RGBAColor {
+        let (colour, least, most): (RGBColor, f64, f64) = match (wins, self.source.greyscale) {
+            (None, false) => (GRID, 0.6, 0.6),
+            (None, true) => (GRID, 0.25, 0.25),
+            (Some(true), false) => (BLUE, 0.14, 0.55),
+            (Some(false), false) => (ORANGE, 0.17, 0.65),
+            (Some(true), true) => (INK, 0.33, 0.45),
+            (Some(false), true) => (RULE, 0.45, 0.45),
+        };
+        tint(colour, ((least + (most - least) * margin) * 100.0).round() / 100.0)
     }
 
     fn cell(&self, canvas: &mut Canvas, pair: &Pair, (x, y): Point) {
         let ratio = pair.speedup.map(|speed| speed.value);
-        let by_speed = 0.14 + 0.12 * ratio.map_or(0.0, |ratio| ratio.log10().abs().min(3.0));
+        let by_speed = ratio.map_or(0.0, |ratio| ratio.log10().abs().min(3.0)) / 3.4;
         let by_lead =
-            0.25 + 0.3 * (pair.solved[0].abs_diff(pair.solved[1]) as f64 / pair.shared as f64).sqrt();
-        let (fill, text) = match pair.verdict() {
-            Verdict::SolvesMore => (tint(BLUE, by_lead), lead(pair)),
-            Verdict::SolvesFewer | Verdict::NewFaults => (tint(ORANGE, by_lead * 1.2), lead(pair)),
-            Verdict::Faster => (tint(BLUE, by_speed), speed(ratio)),
-            Verdict::Slower => (tint(ORANGE, by_speed * 1.2), speed(ratio)),
-            Verdict::Inconclusive | Verdict::Untested => (UNDECIDED, speed(ratio)),
+            0.27 + 0.73 * (pair.solved[0].abs_diff(pair.solved[1]) as f64 / pair.shared as f64).sqrt();
+        let (wins, margin, text) = match pair.verdict() {
+            Verdict::SolvesMore => (Some(true), by_lead, lead(pair)),
+            Verdict::SolvesFewer | Verdict::NewFaults => (Some(false), by_lead, lead(pair)),
+            Verdict::Faster => (Some(true), by_speed, speed(ratio)),
+            Verdict::Slower => (Some(false), by_speed, speed(ratio)),
+            Verdict::Inconclusive | Verdict::Untested => (None, 0.0, speed(ratio)),
         };
-        let (reach_x, reach_y) = (self.cell.0 / 2.0 - 1.0, self.cell.1 / 2.0 - 1.0);
-        canvas.rectangle((x - reach_x, y - reach_y), (x + reach_x, y + reach_y), fill);
-        let font = Font { colour: if fill == UNDECIDED { MUTED } else { INK }, ..NOTE };
-        let sizes = [11.0, 10.0, 9.0, 8.0].map(|size| Font { size, ..font });
-        let widest =
-            sizes.into_iter().find(|font| font.width("+100%").max(font.width(&text)) <= 2.0 * reach_x - 3.0);
-        if let Some(font) = widest {
-            canvas.text(text, (x, y), font, HPos::Center);
-        }
+        let (reach_x, reach_y) = (self.cell_width / 2.0 - 1.0, CELL_HEIGHT / 2.0 - 1.0);
+        canvas.rectangle((x - reach_x, y - reach_y), (x + reach_x, y + reach_y), self.fill(wins, margin));
+        canvas.text(
+            text,
+            (x, y),
+            Font { colour: if wins.is_some() { INK } else { MUTED }, ..NOTE },
+            HPos::Center,
+        );
     }
 }
 

@@ -1,13 +1,11 @@
 //! The layout of charts that plot one quantity against another, in a grid of panels.
 
-use plotters::style::Color;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
 use super::source::Source;
 use super::style::{self, GRID, HEADING, MARGIN, MUTED, NOTE, RULE};
 use crate::results::report::canvas::{Canvas, Point};
-use crate::results::report::wording::solver_name;
 
 const NARROWEST_PANEL: f64 = 260.0;
 /// More solvers than this need wider panels.
@@ -17,11 +15,16 @@ const GAP: f64 = 22.0;
 const GUTTER: f64 = 48.0;
 /// The room that keeps markers at the ends of an axis inside the frame.
 const INSET: f64 = 6.0;
+/// The most markers on a curve.
+const MARKERS: usize = 5;
+pub(super) const LIMIT_DASHES: &[f32] = &[4.5, 3.5];
 
 #[derive(Clone, Copy)]
 pub(super) enum Trace {
-    /// A line with a marker at its end.
+    /// A line with a few markers.
     Curve,
+    /// The same, level from each point to the next and on to the edge.
+    Stairs,
     /// A line with a marker at every point.
     Joined,
     Scatter,
@@ -37,9 +40,11 @@ pub(super) struct Panel {
     pub(super) title: String,
     pub(super) x: (Axis, &'static str),
     pub(super) y: (Axis, &'static str),
-    /// The height at which to mark the time limit.
-    pub(super) limit: Option<f64>,
+    /// A height to mark, and its name.
+    pub(super) limit: Option<(f64, &'static str)>,
     pub(super) series: Vec<Series>,
+    /// Words to go under it.
+    pub(super) note: String,
 }
 
 /// Every coordinate of the series that is drawn: the xs and the ys.
@@ -61,7 +66,7 @@ pub(super) fn draw(
     let solvers = source.summary.order.iter().copied().filter(|&solver| appears(solver));
     style::legend(
         canvas,
-        solvers.map(|solver| (source.styles[solver], solver_name(&source.summary.manifest, solver))),
+        solvers.map(|solver| (Some(solver), source.styles[solver], source.names[solver].clone())),
     );
     let room = canvas.width - 2.0 * MARGIN + GAP;
     let most_across = if source.styles.len() > CROWD { most_across.min(2) } else { most_across };
@@ -71,23 +76,28 @@ pub(super) fn draw(
     let width = room / across as f64 - GAP;
     let height = match panels.len() {
         _ if coordinates(all()).0.is_empty() => 120.0,
+        _ if canvas.print.is_some() => (width * 0.42).max(130.0),
         ..=3 => (width * 0.6).clamp(280.0, 380.0),
         _ => (width * 0.7).clamp(220.0, 380.0),
     };
     for row in panels.chunks(across) {
+        let top = canvas.bottom;
         for (index, panel) in row.iter().enumerate() {
-            let (left, top) = (MARGIN + index as f64 * (width + GAP), canvas.bottom);
-            canvas.text(HEADING.fit(&panel.title, width), (left, top + 12.0), HEADING, HPos::Left);
+            let left = MARGIN + index as f64 * (width + GAP);
+            canvas.text(canvas.fit(HEADING, &panel.title, width), (left, top + 12.0), HEADING, HPos::Left);
             canvas.text(panel.y.1, (left, top + 30.0), NOTE, HPos::Left);
             let frame = Frame {
                 panel,
                 from: (left + GUTTER, top + 44.0),
-                to: (left + width - 10.0, top + 44.0 + height),
+                to: (left + width - 14.0, top + 44.0 + height),
             };
             frame.backdrop(canvas);
-            panel.series.iter().for_each(|series| frame.trace(source, canvas, series, trace));
+            for series in &panel.series {
+                canvas.of_solver(series.solver, |canvas| frame.trace(source, canvas, series, trace));
+            }
+            let end = canvas.wrapped(&panel.note, (left, frame.to.1 + 40.0), width, NOTE);
+            canvas.bottom = canvas.bottom.max(end + 6.0);
         }
-        canvas.bottom += height + 90.0;
         canvas.allow_page_break();
     }
 }
@@ -113,19 +123,20 @@ impl Frame<'_> {
         let middle = f64::midpoint(left, right);
         canvas.line([(left, bottom), (right, bottom)], 1.0, RULE);
         canvas.text(panel.x.1, (middle, bottom + 30.0), NOTE, HPos::Center);
-        for tick in panel.y.0.ticks(bottom - top, |_| 30.0) {
+        for tick in panel.y.0.ticks(bottom - top, |_| 22.0) {
             let y = self.y(tick.place);
             canvas.line([(left, y), (right, y)], 1.0, GRID);
             canvas.text(tick.label, (left - 6.0, y), NOTE, HPos::Right);
         }
-        for tick in panel.x.0.ticks(right - left, |label| NOTE.width(label) + 14.0) {
+        for tick in panel.x.0.ticks(right - left, |label| canvas.measure(NOTE, label) + 14.0) {
             let x = self.x(tick.place);
             canvas.line([(x, bottom), (x, bottom + 4.0)], 1.0, RULE);
             canvas.text(tick.label, (x, bottom + 13.0), NOTE, HPos::Center);
         }
-        if let Some(y) = panel.limit.map(|limit| self.y(panel.y.0.place(limit))) {
-            canvas.dashed((left, y), (right, y), MUTED);
-            canvas.text("limit", (right, y - 9.0), NOTE, HPos::Right);
+        if let Some((limit, name)) = panel.limit {
+            let y = self.y(panel.y.0.place(limit));
+            canvas.dashed([(left, y), (right, y)], 1.0, LIMIT_DASHES, MUTED);
+            canvas.text(name, (right, y - 9.0), NOTE, HPos::Right);
         }
         if coordinates(&panel.series).0.is_empty() {
             canvas.text("nothing solved to show", (middle, self.y(0.55)), NOTE, HPos::Center);
@@ -133,23 +144,44 @@ impl Frame<'_> {
     }
 
     fn trace(&self, source: &Source<'_>, canvas: &mut Canvas, series: &Series, trace: Trace) {
-        let style = source.styles[series.solver];
-        let place = |&(x, y): &(f64, Option<f64>)| {
-            Some((self.x(self.panel.x.0.place(x)), self.y(self.panel.y.0.place(y?))))
-        };
+        let (Panel { title, x: across, y: up, .. }, style) = (self.panel, source.styles[series.solver]);
+        let place = |&(x, y): &Point| (self.x(across.0.place(x)), self.y(up.0.place(y)));
         for stretch in series.points.split(|point| point.1.is_none()) {
-            let points: Vec<Point> = stretch.iter().filter_map(place).collect();
+            let mut values: Vec<Point> = stretch.iter().filter_map(|&(x, y)| Some((x, y?))).collect();
+            let mut line: Vec<Point> = values.iter().map(place).collect();
             match trace {
-                Trace::Curve => points.last().into_iter().for_each(|&end| style.mark(canvas, end, 3.6)),
-                Trace::Joined => points.iter().for_each(|&point| style.mark(canvas, point, 3.0)),
-                Trace::Scatter => {
-                    points.iter().for_each(|&point| style.mark_in(canvas, point, 2.4, style.colour.mix(0.6)));
-                    continue;
+                Trace::Scatter => line.clear(),
+                Trace::Joined => {}
+                Trace::Curve => values = sparse(&values, &line),
+                Trace::Stairs => {
+                    values = sparse(&values, &line);
+                    let ends = line.iter().skip(1).map(|point| point.0).chain([self.x(1.0)]);
+                    line = line.iter().zip(ends).flat_map(|(&from, end)| [from, (end, from.1)]).collect();
                 }
             }
-            if points.len() > 1 {
-                canvas.line(points, 1.7, style.colour);
+            style.line(canvas, line);
+            let (style, radius) =
+                if matches!(trace, Trace::Scatter) { (style.faded(0.6), 2.4) } else { (style, 3.0) };
+            for value @ (x, y) in values {
+                let (name, x, y) = (&source.names[series.solver], across.0.words(x), up.0.words(y));
+                let words = format!("{name}, {title}: {} {x}, {} {y}", across.1, up.1);
+                canvas.of_value(words, |canvas| style.mark(canvas, place(&value), radius));
             }
         }
     }
+}
+
+/// A few of a curve's values, with both its ends, spaced evenly along the `line` that shows them.
+fn sparse(values: &[Point], line: &[Point]) -> Vec<Point> {
+    let mut lengths = vec![0.0];
+    for two in line.windows(2) {
+        lengths.push(lengths[lengths.len() - 1] + (two[1].0 - two[0].0).hypot(two[1].1 - two[0].1));
+    }
+    let length = lengths[lengths.len() - 1];
+    let at = |marker: usize| {
+        lengths.partition_point(|&along| along < marker as f64 / (MARKERS - 1) as f64 * length)
+    };
+    let mut chosen: Vec<Point> = (0..MARKERS).filter_map(|marker| values.get(at(marker)).copied()).collect();
+    chosen.dedup();
+    chosen
 }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::names::short_names;
 use super::style::Style;
 use crate::results::folder::{CurvePoint, Status};
 use crate::results::report::wording;
-use crate::results::stats::{Figures, Summary};
+use crate::results::stats::{Figures, Profile, Summary};
 
 /// The most groups that get a panel each, and the most rows in all their panels.
 pub(super) const MOST_GROUPS: usize = 30;
@@ -16,8 +17,13 @@ pub(crate) struct Source<'a> {
     pub(super) curves: &'a [CurvePoint],
     /// One for each solver.
     pub(super) styles: Vec<Style>,
+    /// Likewise.
+    pub(super) names: Vec<String>,
+    /// What the names leave out.
+    pub(super) names_note: Option<String>,
+    pub(super) greyscale: bool,
     /// The groups that get a panel: all, or if they are too many the largest.
-    pub(super) groups: Vec<usize>,
+    pub(crate) groups: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
@@ -27,7 +33,14 @@ impl<'a> Source<'a> {
         groups.sort_by_key(|&group| Reverse(manifest.groups[group].puzzles));
         groups.truncate((MOST_ROWS / manifest.solvers.len().max(1)).clamp(1, MOST_GROUPS));
         groups.sort_unstable();
-        Self { summary, curves, styles: Style::of_all(&manifest.solvers), groups }
+        let ((names, names_note), styles) =
+            (short_names(&manifest.solvers), Style::of_all(&manifest.solvers));
+        Self { summary, curves, styles, names, names_note, greyscale: false, groups }
+    }
+
+    pub(crate) fn in_greys(self) -> Self {
+        let styles = (0..self.styles.len()).map(|solver| Style::numbered(solver, true)).collect();
+        Self { styles, greyscale: true, ..self }
     }
 
     /// The solver's colour as CSS writes it.
@@ -38,6 +51,11 @@ impl<'a> Source<'a> {
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &'a Figures> {
         self.groups.iter().flat_map(|&group| &self.summary.groups[group].rows)
+    }
+
+    /// The groups that have a performance profile.
+    pub(super) fn profiles(&self) -> impl Iterator<Item = (usize, &'a Profile)> {
+        self.groups.iter().filter_map(|&group| Some((group, self.summary.groups[group].profile.as_ref()?)))
     }
 
     /// The time limit, unless it is so far above every attempt that it would only squash the chart.

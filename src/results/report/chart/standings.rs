@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::rows::{Reading, RowChart, Track};
 use super::source::Source;
 use super::style::{self, BLUE, GREEN, GREY, INK, ORANGE, PINK, RULE, SKY, Style, VERMILION, tint};
-use crate::base::text::{percent, readable_time, thousands};
+use crate::base::text::{percent, thousands};
 use crate::results::folder::Status;
 use crate::results::report::canvas::Canvas;
 use crate::results::report::columns::Column;
@@ -24,9 +24,10 @@ const CAUSES: [(Status, RGBColor); 7] = [
 ];
 
 pub(super) fn time(source: &Source<'_>, canvas: &mut Canvas) {
-    let time_of = |row: &Figures| row.per_success.filter(|_| !row.disqualified);
+    let time_of =
+        |row: &Figures| row.mean.filter(|_| !row.disqualified && (row.successes > 0 || row.is_censored()));
     let read = |row: &Figures| Reading {
-        figure: time_of(row).map(|time| readable_time(time.value)).unwrap_or_default(),
+        figure: time_of(row).map(|_| Column::Mean.cell(source.summary, row).text).unwrap_or_default(),
         remark: match row.successes {
             _ if row.disqualified => "disqualified".to_owned(),
             0 => format!("solved none of {}", thousands(row.attempts)),
@@ -39,17 +40,18 @@ pub(super) fn time(source: &Source<'_>, canvas: &mut Canvas) {
         let (Some(time), style) = (time_of(row), source.styles[row.solver_index]) else { return };
         if row.failures() > 0 {
             track.bar(canvas, [0.0, time.value], 1.5, tint(style.colour, 0.4));
-            return style.mark_hollow(canvas, track.at(time.value), 5.5);
+            return style.mark_hollow(canvas, track.at(time.value), 5.0);
         }
         track.bar(canvas, [0.0, time.value], 4.0, tint(style.colour, 0.3));
         if let Some(interval) = time.interval {
             whisker(canvas, track, [interval.low, interval.high], style.colour);
         }
-        style.mark(canvas, track.at(time.value), 5.5);
+        style.mark(canvas, track.at(time.value), 5.0);
     };
     let times = source.rows().filter_map(time_of);
     let ends = times.flat_map(|time| time.interval.map_or([time.value; 2], |ends| [ends.low, ends.high]));
-    RowChart { axis: Axis::time(ends), limit: None, read: &read, mark: &mark }.draw(source, canvas);
+    RowChart { measure: "mean time", axis: Axis::time(ends), limit: None, read: &read, mark: &mark }
+        .draw(source, canvas);
 }
 
 fn whisker(canvas: &mut Canvas, track: &Track, ends: [f64; 2], colour: RGBColor) {
@@ -88,6 +90,7 @@ pub(super) fn distribution(source: &Source<'_>, canvas: &mut Canvas) {
         }
         whisker(canvas, track, [least, slowest], colour);
         if lower.is_finite() {
+            track.bar(canvas, [lower, upper], 11.0, WHITE);
             track.bar(canvas, [lower, upper], 11.0, tint(colour, 0.45));
         }
         if median.is_finite() {
@@ -97,20 +100,35 @@ pub(super) fn distribution(source: &Source<'_>, canvas: &mut Canvas) {
     };
     let limit = source.limit_in_reach();
     let times = source.rows().flat_map(|row| &row.cactus).map(|point| point.1);
-    RowChart { axis: Axis::time(times.chain(limit)), limit, read: &read, mark: &mark }.draw(source, canvas);
+    RowChart {
+        measure: "median time",
+        axis: Axis::time(times.chain(limit)),
+        limit,
+        read: &read,
+        mark: &mark,
+    }
+    .draw(source, canvas);
 }
 
 pub(super) fn failures(source: &Source<'_>, canvas: &mut Canvas) {
     let occurs = |status| source.rows().any(|row| row.count(status) > 0 && !row.is_unsupported());
-    let causes = CAUSES.into_iter().filter(|&(status, _)| occurs(status));
-    style::legend(canvas, causes.map(|(status, colour)| (Style::swatch(colour), wording::status(status))));
+    let mut causes: Vec<_> = CAUSES.into_iter().filter(|&(status, _)| occurs(status)).collect();
+    if source.greyscale {
+        let step = 150 / causes.len().saturating_sub(1).max(1) as u8;
+        let greys = (0..).map(|index| 215 - index * step).map(|grey| RGBColor(grey, grey, grey));
+        causes.iter_mut().zip(greys).for_each(|(cause, grey)| cause.1 = grey);
+    }
+    style::legend(
+        canvas,
+        causes.iter().map(|&(status, colour)| (None, Style::swatch(colour), wording::status(status))),
+    );
     let read = |row: &Figures| Reading {
         figure: percent(1.0 - row.solved_share()),
         remark: format!("{} of {}", thousands(row.failures()), thousands(row.attempts)),
     };
     let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
         let mut from = 0.0;
-        for (status, colour) in CAUSES.into_iter().filter(|&(status, _)| row.count(status) > 0) {
+        for &(status, colour) in causes.iter().filter(|&&(status, _)| row.count(status) > 0) {
             let to = from + row.count(status) as f64 / row.attempts as f64;
             track.bar(canvas, [from, to], 12.0, colour);
             from = to;
@@ -120,7 +138,8 @@ pub(super) fn failures(source: &Source<'_>, canvas: &mut Canvas) {
             whisker(canvas, track, [interval.low, interval.high], INK);
         }
     };
-    RowChart { axis: Axis::share(), limit: None, read: &read, mark: &mark }.draw(source, canvas);
+    RowChart { measure: "failure rate", axis: Axis::share(), limit: None, read: &read, mark: &mark }
+        .draw(source, canvas);
 }
 
 pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
@@ -138,7 +157,7 @@ pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
         let style = source.styles[row.solver_index];
         if let Some(nodes) = plotted(row.nodes) {
             track.bar(canvas, [0.0, nodes], 4.0, tint(style.colour, 0.3));
-            style.mark(canvas, track.at(nodes), 5.5);
+            style.mark(canvas, track.at(nodes), 5.0);
         }
         if let Some(guesses) = plotted(row.guesses) {
             canvas.disc(track.at(guesses), 3.2, INK);
@@ -151,5 +170,6 @@ pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
         }
     };
     let counts = source.rows().flat_map(|row| [row.nodes, row.guesses, row.trials]).filter_map(plotted);
-    RowChart { axis: Axis::count(counts), limit: None, read: &read, mark: &mark }.draw(source, canvas);
+    RowChart { measure: "mean nodes", axis: Axis::count(counts), limit: None, read: &read, mark: &mark }
+        .draw(source, canvas);
 }

@@ -11,9 +11,9 @@ macro_rules! members {
 
             #[inline(always)]
             fn next(&mut self) -> Option<usize> {
-                let lowest = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
-                self.0 &= self.0 - 1;
-                Some(lowest)
+                let lowest = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+                self.0 &= self.0.wrapping_sub(1);
+                lowest
             }
         }
     )*};

@@ -109,7 +109,7 @@ impl FillingSpace {
     }
 
     /// A random blank and another in the same box. There must be a box with two.
-    #[inline]
+    #[inline(never)] // Inlined, it makes `anneal` slower.
     pub(crate) fn random_pair(&self, rng: &mut Rng) -> (usize, usize) {
         let (first, index) = self.movable[rng.below(self.movable.len())];
         let blanks = &self.boxes[index];

@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::take_line;
+use super::line::take_line;
 use crate::formats::find::Field;
 use crate::formats::input::{Input, MAX_LINE, too_long};
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::fields::{self, DELIMITERS};
+use super::line::Line;
+use super::record;
 use super::table::{Columns, Table};
-use super::{Line, record};
 use crate::base::text::suggestion;
 use crate::formats::collector::Collector;
 use crate::formats::find::{Field, Find};

@@ -6,6 +6,7 @@
 mod fields;
 mod grid;
 mod header;
+mod line;
 mod pencil;
 mod prose;
 mod record;
@@ -17,19 +18,13 @@ use super::find::{Field, Find, Standing, wrong_number_of_marks};
 use super::input::Input;
 use super::options::{Format, ReadOptions};
 use super::plain::Layout;
-use super::symbols::{self, excerpt};
+use super::symbols::excerpt;
 use super::words::{Label, Notes};
 use grid::Grids;
 use header::Preamble;
+use line::{Line, has_long_run, take_line};
 use prose::Headings;
 use table::Table;
-
-/// A line of text, and its number.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    number: u64,
-    text: &'a str,
-}
 
 pub(super) struct Lines {
     format: Option<Format>,
@@ -303,26 +298,9 @@ impl Lines {
     }
 }
 
-/// Whether the line plainly has a run of more cells than any row. It spares most lines of a long
-/// list every slower test.
-fn has_long_run(text: &str) -> bool {
-    let is_cells = |part: &[u8; 32]| symbols::is_classic(part, b'.') || symbols::is_classic(part, b'0');
-    text.as_bytes().as_chunks().0.iter().any(is_cells)
-}
-
 /// Whether one puzzle follows and no second, as where each has a line for its name.
 fn names_next(input: &mut Input) -> bool {
     let ahead = input.lines_ahead(6, true);
     let mut are_puzzles = ahead.iter().filter(|line| !line.is_empty()).map(|line| has_long_run(line));
     are_puzzles.next() == Some(true) && are_puzzles.next() != Some(true)
-}
-
-/// Appends the next line to `text`, and returns its ending.
-fn take_line(input: &mut Input, text: &mut String) -> &'static [u8] {
-    let Some((line, ending)) = input.peek_line() else { return b"" };
-    symbols::fold(line, text);
-    let length = line.len() + ending.len();
-    let ending = [&b"\n"[..], b"\r\n", b"\r"].into_iter().find(|known| *known == ending).unwrap_or_default();
-    input.advance_lines(length, usize::from(!ending.is_empty()));
-    ending
 }

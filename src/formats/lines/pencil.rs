@@ -1,6 +1,7 @@
 //! Pencil marks that are spread over lines: a row, or a cell, a line.
 
-use super::{Line, prose};
+use super::line::Line;
+use super::prose;
 use crate::formats::collector::Collector;
 use crate::formats::find::{Field, Find, wrong_number_of_marks};
 use crate::formats::input::Input;

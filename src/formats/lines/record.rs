@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::line::{Line, has_long_run};
 use super::row::Row;
-use super::{Line, fields, has_long_run, prose};
+use super::{fields, prose};
 use crate::formats::find::{Field, Find, Standing};
 use crate::formats::symbols::{self, LONG_RUN, is_digit_or_blank};
 use crate::formats::words::{self, Notes, Role};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Line, fields, prose, record, row};
+use super::line::Line;
+use super::{fields, prose, record, row};
 use crate::formats::find::{Field, Find, Standing};
 use crate::formats::input::Input;
 use crate::formats::symbols::{self, excerpt};

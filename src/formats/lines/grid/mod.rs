@@ -1,28 +1,21 @@
 //! Gathering rows into grids, so that a lost or extra row never shifts or joins two puzzles.
 
 mod ahead;
-mod faults;
+mod gathered;
 
+use super::line::{Line, has_long_run};
 use super::row::{self, Row};
-use super::{Line, header, prose};
+use super::{header, prose};
 use crate::formats::collector::Collector;
 use crate::formats::find::{Field, Find};
 use crate::formats::input::Input;
 use crate::formats::symbols::{self, LONG_RUN, fits_4x4};
 use crate::puzzle::Shape;
+use gathered::Placed;
+pub(super) use gathered::{Gap, Grids};
 
 const UNCLEAR_SIXTEEN: &str =
     "these lines could be sixteen 4x4 puzzles or one 16x16 puzzle: say which with --size 4 or --size 16";
-
-/// What stands between two rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
-    #[default]
-    None,
-    Rule,
-    Blank,
-    Text,
-}
 
 /// What the rest of the file says about the line on offer.
 #[derive(Clone, Copy)]
@@ -37,27 +30,6 @@ pub(super) enum Taken {
     No,
     Yes,
     Completes(Find),
-}
-
-struct Placed {
-    line: u64,
-    gap: Gap,
-    /// The row, or the text of a line that stands where one should.
-    row: Result<Row, String>,
-}
-
-#[derive(Default)]
-pub(super) struct Grids {
-    rows: Vec<Placed>,
-    gap: Gap,
-    /// The side and the blank of the last grid.
-    side: Option<usize>,
-    blank: Option<u8>,
-    /// The number of grids just before this one with nothing between them.
-    touching: u64,
-    /// The narrowest and the widest gap inside the last grid.
-    inner_gaps: (Gap, Gap),
-    numbers_columns: bool,
 }
 
 impl Grids {
@@ -76,7 +48,7 @@ impl Grids {
         input: &mut Input,
         out: &mut Collector,
     ) -> Taken {
-        if super::has_long_run(line.text) || header::names_columns(line.text) {
+        if has_long_run(line.text) || header::names_columns(line.text) {
             return Taken::No;
         }
         let first = self.good_rows().next();
@@ -116,20 +88,6 @@ impl Grids {
         self.rows.push(Placed { line: line.number, gap: std::mem::take(&mut self.gap), row });
         let side = self.current_side(out);
         if self.rows.len() >= side.unwrap_or(25) { self.complete(side, input, out) } else { Taken::Yes }
-    }
-
-    fn good_rows(&self) -> impl Iterator<Item = &Row> + Clone {
-        self.rows.iter().filter_map(|placed| placed.row.as_ref().ok())
-    }
-
-    /// The side that was asked for, or else the width that most rows have.
-    fn current_side(&self, out: &Collector) -> Option<usize> {
-        let widths = self.good_rows().map(Row::width);
-        let votes =
-            |side: &usize| (widths.clone().filter(|width| width == side).count(), self.side == Some(*side));
-        let most_common =
-            Shape::ALL.into_iter().map(Shape::side).filter(|side| votes(side).0 > 0).max_by_key(votes);
-        out.options().size.or(most_common).or(self.side)
     }
 
     fn is_puzzle_line(&self, row: &Row, out: &Collector) -> bool {

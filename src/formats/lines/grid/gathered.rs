@@ -1,6 +1,5 @@
-//! What is wrong with the rows gathered, when they do not make a grid.
+//! The rows gathered so far, and what is wrong with them when they do not make a grid.
 
-use super::{Gap, Grids};
 use crate::base::text::counted;
 use crate::formats::collector::Collector;
 use crate::formats::find::{Field, Find};
@@ -8,7 +7,52 @@ use crate::formats::lines::row::{self, Row};
 use crate::formats::symbols::{EMPTY, excerpt, fits_4x4};
 use crate::puzzle::Shape;
 
+/// What stands between two rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    #[default]
+    None,
+    Rule,
+    Blank,
+    Text,
+}
+
+pub(super) struct Placed {
+    pub(super) line: u64,
+    pub(super) gap: Gap,
+    /// The row, or the text of a line that stands where one should.
+    pub(super) row: Result<Row, String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Grids {
+    pub(super) rows: Vec<Placed>,
+    pub(super) gap: Gap,
+    /// The side and the blank of the last grid.
+    pub(super) side: Option<usize>,
+    pub(super) blank: Option<u8>,
+    /// The number of grids just before this one with nothing between them.
+    pub(super) touching: u64,
+    /// The narrowest and the widest gap inside the last grid.
+    pub(super) inner_gaps: (Gap, Gap),
+    pub(super) numbers_columns: bool,
+}
+
 impl Grids {
+    pub(super) fn good_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().filter_map(|placed| placed.row.as_ref().ok())
+    }
+
+    /// The side that was asked for, or else the width that most rows have.
+    pub(super) fn current_side(&self, out: &Collector) -> Option<usize> {
+        let widths = self.good_rows().map(Row::width);
+        let votes =
+            |side: &usize| (widths.clone().filter(|width| width == side).count(), self.side == Some(*side));
+        let most_common =
+            Shape::ALL.into_iter().map(Shape::side).filter(|side| votes(side).0 > 0).max_by_key(votes);
+        out.options().size.or(most_common).or(self.side)
+    }
+
     /// The row after the widest gap, unless the gaps are alike between bands and alike inside them.
     pub(super) fn odd_gap(&self, shape: Shape) -> Option<usize> {
         let gap = |at: usize| self.rows[at].gap;

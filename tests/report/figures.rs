@@ -152,7 +152,7 @@ fn the_table_and_a_figure_compile_under_pdflatex_with_any_names() {
         .chain("≥≤−→√😀数独Я".chars())
         .filter(|sign| !sign.is_whitespace())
         .collect();
-    scratch.succeed(&format!("report r --rename dlx={signs} --rename genetic=α≥1 --out named"));
+    scratch.succeed(&format!("report r --rename dlx={signs} --rename genetic=α≥1数 --out named"));
     scratch.succeed("plot r --chart profile --width 8.5cm --out f.pdf");
     assert!(
         scratch.read("named/table.tex").contains("{\\scriptsize 61.0--100}"),

@@ -2,7 +2,7 @@
 
 use super::columns::{self, Cell, Column};
 use super::{caveats, wording};
-use crate::base::text::counted;
+use crate::base::text::{counted, three_digits};
 use crate::results::stats::{Figures, Summary};
 
 /// More solvers' rows and groups' headings than this do not fit in a float.
@@ -45,10 +45,10 @@ pub(super) fn table(summary: &Summary) -> String {
     );
     let caption =
         format!("\\caption[{{{}}}]{{{}}}\\label{{tab:{}}}", escape(&title), escape(&caption), key(&title));
-    let style = "\\footnotesize\\setlength{\\tabcolsep}{3pt}\\renewcommand{\\arraystretch}{0.92}";
+    let style = "\\footnotesize\\setlength{\\tabcolsep}{2.5pt}\\renewcommand{\\arraystretch}{0.92}";
     if summary.figures().count() + summary.groups.len() <= MOST_ROWS {
         format!(
-            "% Needs \\usepackage{{booktabs}}\n\\begin{{table*}}\n\\centering{style}\n{caption}\n\
+            "% Needs \\usepackage{{booktabs}}\n\\begin{{table*}}\n\\centering{style}\n{caption}\n\\smallskip\n\
              \\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}\n\\end{{table*}}\n"
         )
     } else {
@@ -60,35 +60,55 @@ pub(super) fn table(summary: &Summary) -> String {
     }
 }
 
-/// A solver's figures, and under them their intervals.
+/// A solver's figures, and under them their intervals and the rest of a long name.
 fn lines(summary: &Summary, columns: &[Column], row: &Figures) -> String {
-    let (mut figures, mut intervals) = (Vec::new(), Vec::new());
-    for &column in columns {
+    let cell = |&column: &Column| {
         let Cell { text, interval, .. } = column.cell(summary, row);
-        // The unit is that of the figure above, unless the interval names others.
-        let unit = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || ".,".contains(letter));
-        let interval = interval
-            .as_deref()
-            .map(|ends| ends.strip_suffix(unit).filter(|bare| !bare.contains(' ')).unwrap_or(ends));
-        intervals.push(interval.map(|ends| format!("{{\\scriptsize {}}}", escape(ends))).unwrap_or_default());
-        figures.push(match column {
-            Column::Solved if row.is_unsupported() => "unsupported".to_owned(),
+        match column {
+            Column::Solved if row.is_unsupported() => vec!["unsupported".to_owned()],
             Column::Solver if row.disqualified => name(&(text + " (disqualified)")),
             Column::Solver => name(&text),
-            _ => escape(&text),
-        });
-    }
-    if intervals.iter().all(String::is_empty) {
-        return format!("{} \\\\\n", figures.join(" & "));
-    }
-    format!("{} \\\\*[-1.5pt]\n{} \\\\\n", figures.join(" & "), intervals.join(" & "))
+            _ => {
+                let small =
+                    interval.map(|ends| format!("{{\\scriptsize {}}}", escape(&in_unit_of(&text, &ends))));
+                [escape(&text)].into_iter().chain(small).collect()
+            }
+        }
+    };
+    let cells: Vec<Vec<String>> = columns.iter().map(cell).collect();
+    let line = |index| {
+        Vec::from_iter(cells.iter().map(|cell| cell.get(index).map_or("", String::as_str))).join(" & ")
+    };
+    let lines: Vec<_> = (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect();
+    lines.join(" \\\\*[-1.5pt]\n") + " \\\\\n"
 }
 
-fn name(text: &str) -> String {
-    if text.chars().count() <= LONGEST_NAME {
-        return escape(text);
+/// An interval's ends as bare numbers in the unit of its figure, which keeps the columns narrow.
+fn in_unit_of(figure: &str, interval: &str) -> String {
+    let size = |text: &str| {
+        let units = [(" ns", 1.0), (" µs", 1e3), (" ms", 1e6), (" s", 1e9)];
+        units.into_iter().find(|unit| text.ends_with(unit.0)).map(|unit| unit.1)
+    };
+    let (sign, interval) = interval.strip_suffix(" or more").map_or(("", interval), |low| ("≥", low));
+    let convert = |end: &str| {
+        let number: f64 = end.split(' ').next()?.replace(',', "").parse().ok()?;
+        Some(three_digits(number * size(end).or(size(interval))? / size(figure)?))
+    };
+    let ends =
+        interval.split('–').map(|end| convert(end).unwrap_or_else(|| end.trim_end_matches('%').to_owned()));
+    sign.to_owned() + &Vec::from_iter(ends).join("–")
+}
+
+/// A name in lines, broken after colons and spaces.
+fn name(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in text.split_inclusive([':', ' ']) {
+        match lines.last_mut() {
+            Some(line) if line.chars().chain(part.chars()).count() <= LONGEST_NAME => *line += part,
+            _ => lines.push(part.to_owned()),
+        }
     }
-    format!("\\parbox[t]{{7.5em}}{{\\raggedright {}}}", escape(text).replace(':', ":\\allowbreak{}"))
+    lines.iter().map(|line| escape(line)).collect()
 }
 
 /// A label made from the title, so that the tables of two experiments can share a paper.
@@ -126,10 +146,22 @@ fn escape(text: &str) -> String {
             // XeLaTeX and LuaLaTeX set the letter itself. pdfLaTeX has no font for it, and gives its number.
             _ => {
                 let code = u32::from(letter);
-                escaped +=
-                    &format!("{{\\ifdefined\\Umathchar\\char{code} \\else[U+{code:04X}]\\allowbreak\\fi}}");
+                escaped += &format!("{{\\ifdefined\\Umathchar\\char{code} \\else[U+{code:04X}]\\fi}}");
             }
         }
     }
     escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_takes_the_unit_of_its_figure() {
+        assert_eq!(in_unit_of("727 ns", "522 ns–1.11 µs"), "522–1,110");
+        assert_eq!(in_unit_of("4.30 µs", "4.14–4.48 µs"), "4.14–4.48");
+        assert_eq!(in_unit_of("2.94 ms", "723 µs or more"), "≥0.723");
+        assert_eq!(in_unit_of("100%", "99.96–100%"), "99.96–100");
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use owned_ttf_parser::name_id;
+use owned_ttf_parser::{RawFace, Tag, name_id};
 use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use plotters::style::{Color, RGBAColor};
@@ -191,13 +191,15 @@ fn embed(pdf: &mut Pdf, next: &mut Ref, typeface: &Typeface, id: FaceId, subset:
     };
     metrics.finish();
 
-    let packed = deflated(&program)?;
+    // PDF 1.5 takes the outlines of an OpenType font without the file round them.
+    let outlines = RawFace::parse(&program, 0).ok().and_then(|file| file.table(Tag::from_bytes(b"CFF ")));
+    let packed = deflated(outlines.unwrap_or(&program))?;
     let mut stream = pdf.stream(file, &packed);
     stream.filter(Filter::FlateDecode);
     if is_true_type {
         stream.pair(Name(b"Length1"), program.len() as i32);
     } else {
-        stream.pair(Name(b"Subtype"), Name(b"OpenType"));
+        stream.pair(Name(b"Subtype"), Name(b"CIDFontType0C"));
     }
     Ok(font)
 }

@@ -43,7 +43,8 @@ pub(super) fn head_to_head(source: &Source<'_>, canvas: &mut Canvas) {
     let columns = count.div_ceil(count.div_ceil((((width - label_width) / narrowest) as usize).max(1)));
     let cell_width = ((width - label_width) / columns as f64).min(WIDEST_CELL);
     let matrix = Matrix { source, headed: widest(NOTE) < cell_width - 4.0, solvers, label_width, cell_width };
-    let outcomes = [(Some(true), "row wins"), (Some(false), "column wins"), (None, "inconclusive")];
+    let outcomes =
+        [(Some(true), "row wins"), (Some(false), "column wins"), (None, "inconclusive, or too few to test")];
     let swatch = |wins| Style::swatch(matrix.fill(wins, 0.5));
     style::legend(canvas, outcomes.map(|(wins, meaning)| (None, swatch(wins), meaning.to_owned())));
     for row in groups.chunks(across) {

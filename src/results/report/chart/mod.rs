@@ -157,7 +157,7 @@ pub(super) static CHARTS: [Chart; 15] = [
     },
     Chart {
         name: "rating",
-        title: "Cost against difficulty",
+        title: "Cost against rating",
         caption: "The median time at each rating. A line breaks where most attempts failed.",
         by_group: false,
         needs: "puzzles with ratings: run with --group-by rating",

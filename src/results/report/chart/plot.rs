@@ -157,11 +157,16 @@ impl Frame<'_> {
                     values = sparse(&values, &line);
                     let ends = line.iter().skip(1).map(|point| point.0).chain([self.x(1.0)]);
                     line = line.iter().zip(ends).flat_map(|(&from, end)| [from, (end, from.1)]).collect();
+                    let foot = line.first().map(|first| (first.0, self.y(0.0)));
+                    line.splice(..0, foot.filter(|foot| foot.0 > self.x(0.0)));
                 }
             }
             style.line(canvas, line);
-            let (style, radius) =
-                if matches!(trace, Trace::Scatter) { (style.faded(0.6), 2.4) } else { (style, 3.0) };
+            let (style, radius) = if matches!(trace, Trace::Scatter) {
+                (style.faded(if source.greyscale { 1.0 } else { 0.6 }), 2.4)
+            } else {
+                (style, 3.0)
+            };
             for value @ (x, y) in values {
                 let (name, x, y) = (&source.names[series.solver], across.0.words(x), up.0.words(y));
                 let words = format!("{name}, {title}: {} {x}, {} {y}", across.1, up.1);

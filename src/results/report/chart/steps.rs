@@ -170,7 +170,8 @@ impl<'a> Panel<'a> {
 
     /// Returns the depths at which the frame and the whole panel end.
     fn draw(&self, canvas: &mut Canvas) -> (f64, f64) {
-        canvas.text(self.measure.name(), (self.corner.0, self.corner.1 + 12.0), HEADING, HPos::Left);
+        let font = if self.chart.heading.is_empty() { HEADING } else { LABEL };
+        canvas.text(self.measure.name(), (self.corner.0, self.corner.1 + 12.0), font, HPos::Left);
         for tick in self.axis.ticks(self.to.1 - self.from.1, |_| 20.0) {
             let y = self.y(tick.place);
             canvas.line([(self.from.0, y), (self.to.0, y)], 1.0, GRID);

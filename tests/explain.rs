@@ -112,10 +112,6 @@ fn replay_page(flags: &[&str]) -> Option<Browser> {
     Some(browser)
 }
 
-fn text_of(browser: &mut Browser, selector: &str) -> String {
-    browser.eval(&format!("document.querySelector('{selector}').textContent")).as_str().unwrap().to_owned()
-}
-
 /// The digits in the row, the column and the box of a cell.
 fn units_of(board: &str, cell: usize) -> [HashSet<u8>; 3] {
     let places: [fn(usize) -> usize; 3] = [|at| at / 9, |at| at % 9, |at| at / 27 * 3 + at % 9 / 3];
@@ -132,8 +128,8 @@ fn a_cut_replay_names_its_dead_ends_and_plays_to_the_solution() {
     for _ in 0..40 {
         let board = browser.eval(BOARD);
         press(&mut browser, "ArrowRight");
-        if text_of(&mut browser, "#tag") == "backtrack" {
-            let note = text_of(&mut browser, "#note");
+        if browser.text_of("#tag") == "backtrack" {
+            let note = browser.text_of("#note");
             let name = note.strip_suffix(" has run out of digits.").unwrap();
             let seen = units_of(board.as_str().unwrap(), cell(name)).into_iter().flatten();
             assert_eq!(seen.collect::<HashSet<_>>().len(), 9, "{note}");
@@ -143,12 +139,12 @@ fn a_cut_replay_names_its_dead_ends_and_plays_to_the_solution() {
     assert!(dead_ends > 0);
     for (key, rate) in [("-", "0.25 steps a second"), ("+", "1,000 steps a second")] {
         (0..20).for_each(|_| press(&mut browser, key));
-        assert_eq!(text_of(&mut browser, "#rate"), rate);
+        assert_eq!(browser.text_of("#rate"), rate);
     }
     press(&mut browser, "p");
     browser.wait_for("document.getElementById('count').textContent == 'The end'");
     assert_eq!(browser.eval(BOARD), SOLUTION);
-    assert!(text_of(&mut browser, "#legend > :not([hidden]):last-child").contains("filled 12 times"));
+    assert!(browser.text_of("#legend > :not([hidden]):last-child").contains("filled 12 times"));
     assert_eq!(browser.errors(), [""; 0]);
 }
 
@@ -160,7 +156,7 @@ fn a_generation_shows_a_grid_with_the_conflicts_that_it_states() {
         let board = browser.eval(BOARD);
         let diagonal = (0..9).map(|line| units_of(board.as_str().unwrap(), 10 * line));
         let missing: usize = diagonal.map(|[row, column, _]| 18 - row.len() - column.len()).sum();
-        assert_eq!(text_of(&mut browser, "#sentence"), format!("the best grid has {missing} conflicts"));
+        assert_eq!(browser.text_of("#sentence"), format!("the best grid has {missing} conflicts"));
         assert_ne!(browser.eval("document.querySelectorAll('#board .wrong').length"), 0);
     }
     press(&mut browser, "End");

@@ -165,6 +165,7 @@ fn solver_info(contestant: &Contestant) -> SolverInfo {
         label: contestant.label.clone(),
         name: algorithm.name.clone(),
         spec: contestant.full_spec(),
+        summary: algorithm.summary.clone(),
         node: algorithm.node.clone(),
         complete: algorithm.complete,
         stochastic: algorithm.stochastic,

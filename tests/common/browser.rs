@@ -106,9 +106,32 @@ impl Browser {
         answer["result"]["value"].clone()
     }
 
+    pub fn click(&mut self, selector: &str) {
+        self.eval(&format!("document.querySelector(`{selector}`).click()"));
+    }
+
+    pub fn text_of(&mut self, selector: &str) -> String {
+        self.eval(&format!("document.querySelector(`{selector}`).textContent")).as_str().unwrap().to_owned()
+    }
+
+    /// Returns once one more file has been saved.
+    pub fn wait_for_download(&mut self) {
+        let is_done = |event: &Value| {
+            event["method"] == "Page.downloadProgress" && event["params"]["state"] == "completed"
+        };
+        while !self.events.iter().any(is_done) {
+            let event = self.receive();
+            self.events.push(event);
+        }
+        self.events.retain(|event| !is_done(event));
+    }
+
     /// Returns once a JavaScript expression is true.
     pub fn wait_for(&mut self, condition: &str) {
-        self.eval(&format!("new Promise(done => setInterval(() => ({condition}) && done(), 20))"));
+        let most = PATIENCE.as_millis() / 2;
+        self.eval(&format!(
+            "new Promise((done, fail) => {{ setInterval(() => ({condition}) && done(), 20); setTimeout(fail, {most}); }})"
+        ));
     }
 
     pub fn scrolls_sideways(&mut self) -> bool {

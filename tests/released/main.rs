@@ -136,4 +136,6 @@ fn the_released_pages_are_still_known_as_our_own() {
     scratch.write("edited.html", &scratch.read("explained.html").replace("<h1>", "<h1>Lesson 1: "));
     scratch.refuse(&format!("{explain} edited.html"), "--force");
     scratch.succeed(&format!("{explain} explained.html"));
+    scratch.succeed("report reported");
+    assert!(scratch.read("reported/report.md").contains("Knuth's Algorithm X"), "it was not recorded then");
 }

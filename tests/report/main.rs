@@ -5,13 +5,12 @@ mod common;
 mod edited;
 mod figures;
 mod library;
+mod page;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::browser::Browser;
 use common::{output_of, refusal_of};
-use serde_json::{Value, json};
 
 /// A run with no limit but on nodes, so that what fails does not depend on the machine.
 fn run_in(folder: &Path, arguments: &[&str]) -> String {
@@ -80,111 +79,4 @@ fn what_is_not_one_run_is_refused_and_left_alone() {
     assert!(refusal_of(&["report", text(&missing)]).contains("not a run folder"));
     assert!(refusal_of(&["report", text(&missing), text(&missing)]).contains("--out"));
     assert!(!missing.exists());
-}
-
-/// A run on a file, with a title, whose names would all do harm as markup.
-fn hostile_run(scratch: &Path) -> PathBuf {
-    let (config, folder) = (scratch.join("input.toml"), scratch.join("run"));
-    let puzzles = output_of(&["convert", "hard"]);
-    let file = scratch.join("<img src=x onerror=window.pwned=1> =1+1.txt");
-    fs::write(&file, puzzles.lines().take(25).collect::<Vec<_>>().join("\n")).unwrap();
-    fs::write(&config, "title = '</title><script>window.pwned = 1</script><b>'").unwrap();
-    let solvers = "dlx,singles,backtrack,simd-batch,genetic:population=20:mutation=0.125";
-    run_in(
-        &folder,
-        &[
-            text(&file),
-            "easy",
-            "--limit",
-            "25",
-            "--config",
-            text(&config),
-            "--solvers",
-            solvers,
-            "--scramble",
-            "--repeats",
-            "2",
-        ],
-    );
-    folder
-}
-
-#[test]
-fn the_page_works_in_a_browser() {
-    let Some(mut browser) = Browser::launch() else { return };
-    let scratch = tempfile::tempdir().unwrap();
-    browser.open(&hostile_run(scratch.path()).join("report.html"));
-    assert_eq!((browser.requests(), browser.errors()), (vec![], vec![]));
-    names_are_text(&mut browser);
-    headings_sort_the_table(&mut browser);
-    it_fits_every_screen_and_paper(&mut browser);
-    commands_replay_the_worst_puzzles(&mut browser, &scratch.path().join("replay"));
-}
-
-fn names_are_text(browser: &mut Browser) {
-    assert_eq!(
-        browser.eval("[window.pwned ?? 0, document.querySelectorAll('b, img').length]"),
-        json!([0, 0])
-    );
-    assert_eq!(
-        browser.eval("document.querySelector('h1').textContent"),
-        "</title><script>window.pwned = 1</script><b>"
-    );
-    for place in ["#findings", "#results", "#chart-time svg", "#provenance"] {
-        let shown = browser.eval(&format!("document.querySelector('{place}').textContent"));
-        assert!(shown.as_str().unwrap().contains("<img src=x onerror="), "{place}");
-    }
-}
-
-fn headings_sort_the_table(browser: &mut Browser) {
-    let mut click = || {
-        let script = "{
-            const heading = [...document.querySelectorAll('thead th')].find(th => th.textContent == 'mean');
-            const before = [...document.querySelectorAll('tbody tr')].map(row => row.cells[heading.cellIndex]);
-            heading.querySelector('button').click();
-            before.map(cell => cell.firstChild.textContent)
-        }";
-        browser.eval(script).as_array().unwrap().iter().map(nanoseconds).collect::<Vec<_>>()
-    };
-    let [ranked, rising, falling, again] = [click(), click(), click(), click()];
-    assert!(ranked.len() == 10 && !ranked.is_sorted() && rising.is_sorted(), "{ranked:?} then {rising:?}");
-    assert!(falling.iter().rev().eq(&rising) && again == ranked, "{falling:?} then {again:?}");
-}
-
-fn nanoseconds(shown: &Value) -> f64 {
-    let (number, unit) = shown.as_str().unwrap().trim_start_matches("> ").trim().split_once(' ').unwrap();
-    let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit).unwrap();
-    number.parse::<f64>().unwrap() * 1000f64.powi(power as i32)
-}
-
-fn it_fits_every_screen_and_paper(browser: &mut Browser) {
-    let smallest_type = "Math.min(...[...document.querySelectorAll('#chart-time text')]
-        .map(text => text.getBoundingClientRect().height).filter(height => height > 0))";
-    for width in [320, 390, 768, 1400] {
-        browser.resize(width);
-        assert!(!browser.scrolls_sideways(), "at {width} pixels");
-        assert!(browser.eval(smallest_type).as_f64().unwrap() >= 9.0, "at {width} pixels");
-    }
-    // The width of A4 within the page's margins.
-    browser.resize(688);
-    browser.call("Emulation.setEmulatedMedia", json!({ "media": "print" }));
-    assert!(!browser.scrolls_sideways(), "in print");
-}
-
-fn commands_replay_the_worst_puzzles(browser: &mut Browser, folder: &Path) {
-    let script = "[...document.querySelectorAll('.case:first-child')].map(one =>
-        [one.querySelector('code').textContent, one.querySelector('p').lastChild.textContent])";
-    let cases: Vec<[String; 2]> = serde_json::from_value(browser.eval(script)).unwrap();
-    assert_eq!(cases.len(), 5);
-    // The lane solver's counters depend on a puzzle's neighbours in the batch.
-    for [command, outcome] in cases.iter().filter(|[command, _]| !command.contains("simd")) {
-        let words = shlex::split(command).unwrap();
-        let words: Vec<&str> = words.iter().skip(1).map(String::as_str).collect();
-        output_of(&[&words[..], &["--force", "--out", text(folder)]].concat());
-        let mut rows = csv::Reader::from_path(folder.join("results.csv")).unwrap();
-        let last: std::collections::HashMap<String, String> = rows.deserialize().last().unwrap().unwrap();
-        let outcome = outcome.replace(',', "");
-        assert!(outcome.starts_with(&last["status"].replace('_', " ")), "{command}: {outcome}");
-        assert!(outcome.contains(&format!(" {} node", last["nodes"])), "{command}: {outcome}");
-    }
 }

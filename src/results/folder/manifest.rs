@@ -176,6 +176,9 @@ pub(crate) struct SolverInfo {
     pub(crate) name: String,
     /// With every default filled in.
     pub(crate) spec: String,
+    /// What it is, in a line. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) summary: String,
     /// What it counts as a node.
     pub(crate) node: String,
     pub(crate) complete: bool,

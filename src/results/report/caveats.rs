@@ -124,6 +124,6 @@ pub(super) fn parallel_effect(summary: &Summary) -> String {
     let (disturbed, chunks) = (thousands(load.disturbed_chunks), counted(load.chunks, "chunk"));
     format!(
         "{crowding} While timing, a worker had the CPU for {share} of the wall time, and for under 90% in \
-         {disturbed} of {chunks}."
+         {disturbed} of {chunks} (a chunk is the puzzles that a solver takes in one turn)."
     )
 }

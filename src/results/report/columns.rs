@@ -7,6 +7,9 @@ use crate::base::text::{percent, readable_time, thousands};
 use crate::results::folder::Status;
 use crate::results::stats::{Estimate, Figures, Quantile, Summary, Time};
 
+/// What a failure sorts by.
+const WORST: f64 = f64::MAX;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Column {
     Rank,
@@ -54,7 +57,8 @@ impl Cell {
     }
 
     fn time(time: Time) -> Self {
-        Self { text: wording::time(time), interval: None, key: time.exact().or(time.bound()) }
+        let key = time.exact().or(time.bound()).unwrap_or(WORST);
+        Self { text: wording::time(time), interval: None, key: Some(key) }
     }
 
     fn quantile(Quantile { value, interval }: Quantile) -> Self {
@@ -92,12 +96,36 @@ impl Column {
         }
     }
 
+    /// For a heading that does not explain itself.
+    pub(super) fn meaning(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Rank => {
+                "by what is solved, then by total time, on the puzzles that both of two solvers saw"
+            }
+            Self::Seen => "the puzzles that a solver attempted",
+            Self::Mean => "the time spent on an attempt, failed or not",
+            Self::P90 => "the time within which 90% of the attempts succeeded",
+            Self::P99 => "the time within which 99% of the attempts succeeded",
+            Self::Par2 => "the mean time, with a failure costing twice the time limit",
+            Self::Rounds => "the lowest and highest mean time of a round of --repeats",
+            Self::Nodes => "the mean steps of work, in each solver's own unit",
+            Self::Guesses => "the mean choices made while another remained",
+            Self::Trials => "the mean placements tried only to look ahead",
+            _ => return None,
+        })
+    }
+
     pub(super) fn is_text(self) -> bool {
         matches!(self, Self::Solver | Self::Notes)
     }
 
     pub(super) fn cell(self, summary: &Summary, row: &Figures) -> Cell {
-        self.figure(summary, row).unwrap_or_else(|| Cell::text(if self.is_text() { "" } else { NO_FIGURE }))
+        let cell = self
+            .figure(summary, row)
+            .unwrap_or_else(|| Cell::text(if self.is_text() { "" } else { NO_FIGURE }));
+        // Giving up quickly is not being fast.
+        let is_cost = !matches!(self, Self::Rank | Self::Seen | Self::Solved | Self::Rounds);
+        if is_cost && row.successes == 0 { Cell { key: cell.key.map(|_| WORST), ..cell } } else { cell }
     }
 
     fn figure(self, summary: &Summary, row: &Figures) -> Option<Cell> {
@@ -148,15 +176,15 @@ fn notes(summary: &Summary, row: &Figures) -> String {
     marks.chain(causes).collect::<Vec<_>>().join(", ")
 }
 
-/// What a reader needs in order to read any of the tables.
-pub(super) fn legend(summary: &Summary) -> String {
+/// What a reader needs in order to read a table of these columns.
+pub(super) fn legend(summary: &Summary, columns: &[Column]) -> String {
+    let define = |column: &Column| Some(format!("{}: {}.", column.heading(), column.meaning()?));
+    Vec::from_iter(columns.iter().filter_map(define).chain(marks(summary).map(str::to_owned))).join(" ")
+}
+
+/// What the marks in the cells mean, for those that the table has.
+pub(super) fn marks(summary: &Summary) -> impl Iterator<Item = &'static str> {
     let sentences = [
-        (true, "Seen: the puzzles that a solver attempted."),
-        (true, "Rank: by what is solved, then by time, on the puzzles that both of two solvers saw."),
-        (
-            summary.manifest.settings.timeout.0.is_some(),
-            "PAR-2: the mean time, with a failure costing twice the time limit.",
-        ),
         (summary.figures().any(|row| row.is_censored()), "A figure after > is a lower bound."),
         (
             summary.figures().any(|row| row.count(Status::Unconfirmed) > 0),
@@ -164,8 +192,8 @@ pub(super) fn legend(summary: &Summary) -> String {
         ),
         (
             summary.manifest.solvers.iter().any(|solver| solver.batched),
-            "A batch solver is timed by the chunk, so has no quantiles.",
+            "A batch solver is timed by the chunk, which is many puzzles taken at once, so it has no quantiles.",
         ),
     ];
-    Vec::from_iter(sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text))).join(" ")
+    sentences.into_iter().filter_map(|(applies, text)| applies.then_some(text))
 }

@@ -41,7 +41,7 @@ pub(super) fn table(summary: &Summary) -> String {
     let caption = format!(
         "{title}, with 95% intervals in small type. {} {}",
         caveats::conditions(summary),
-        columns::legend(summary)
+        columns::legend(summary, &Column::in_use(&[Rank, Seen, P99, Par2], summary))
     );
     let caption =
         format!("\\caption[{{{}}}]{{{}}}\\label{{tab:{}}}", escape(&title), escape(&caption), key(&title));

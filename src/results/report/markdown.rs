@@ -1,28 +1,34 @@
-//! `report.md`: the findings, the main chart and the table, for pasting into a README.
+//! `report.md`: the main chart, the findings and the table, for pasting into a README.
 
 use super::chart::{Chart, Source};
 use super::columns::{self, Column};
 use super::{caveats, findings, wording};
+use crate::results::folder::RunFolder;
 use crate::results::stats::Summary;
 
 pub(super) fn markdown(summary: &Summary) -> String {
-    let mut blocks = vec![format!("## {}", escape(&wording::title(&summary.manifest)))];
-    blocks.extend(summary.warnings().iter().map(|warning| format!("> **Warning.** {}", escape(warning))));
-    let findings = findings::topics(summary).into_iter().flat_map(|topic| topic.findings);
-    let items = findings.map(|each| format!("- **{}** {}", escape(each.lead.trim()), escape(&each.detail)));
-    blocks.push(items.collect::<Vec<_>>().join("\n"));
-    let main = Chart::leading(&Source::new(summary, &[]));
-    let [picture, _] = main.files();
-    blocks.push(format!("![{}]({picture})", main.title));
-    blocks.extend((0..summary.groups.len()).map(|group| table(summary, group)));
-    blocks.push(escape(&format!("{} {}", columns::legend(summary), caveats::conditions(summary))));
-    blocks.join("\n\n") + "\n"
-}
-
-fn table(summary: &Summary, group: usize) -> String {
     use Column::*;
     let wanted = [Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Guesses, Trials, Notes];
     let columns = Column::in_use(&wanted, summary);
+    let title = escape(&wording::title(&summary.manifest));
+    let mut blocks = vec![RunFolder::MARKDOWN_MARK.to_owned(), format!("## {title}")];
+    blocks.extend(summary.warnings().iter().map(|warning| format!("> **Warning.** {}", escape(warning))));
+    let main = Chart::leading(&Source::new(summary, &[]));
+    let [picture, _] = main.files();
+    blocks.push(format!("![{}]({picture})", main.title));
+    for topic in findings::topics(summary) {
+        let items = topic
+            .findings
+            .iter()
+            .map(|each| format!("- **{}** {}", escape(each.lead.trim()), escape(&each.detail)));
+        blocks.push(format!("### {}\n\n{}", topic.heading, items.collect::<Vec<_>>().join("\n")));
+    }
+    blocks.extend((0..summary.groups.len()).map(|group| table(summary, &columns, group)));
+    blocks.push(escape(&format!("{} {}", columns::legend(summary, &columns), caveats::conditions(summary))));
+    blocks.join("\n\n") + "\n"
+}
+
+fn table(summary: &Summary, columns: &[Column], group: usize) -> String {
     let line = |text_of: &dyn Fn(Column) -> String| {
         format!("| {} |", columns.iter().map(|&column| text_of(column)).collect::<Vec<_>>().join(" | "))
     };

@@ -27,7 +27,11 @@ impl fmt::Display for Summary {
         for (group, rows) in lines[1..].chunks(self.manifest.solvers.len().max(1)).enumerate() {
             writeln!(f, "{}\n{}{}", wording::group_heading(&self.manifest, group), lines[0], rows.concat())?;
         }
-        writeln!(f, "{}", wrapped(&format!("{} {}", caveats::conditions(self), columns::legend(self))))
+        writeln!(
+            f,
+            "{}",
+            wrapped(&format!("{} {}", caveats::conditions(self), columns::legend(self, &columns)))
+        )
     }
 }
 

@@ -75,11 +75,68 @@ fn the_findings_say_who_wins_by_how_much_and_who_fails_why() {
         "batch ranks first on hard. It solved all 1,000 puzzles, in 50.0 ns on average.",
         "20.0 times as fast as quick",
         "one puzzle at a time, quick leads at 1.00 µs",
-        "hopeless fails on 100% of hard. It reached the time limit of 100 ms in 10 of its 10 attempts.",
+        "hopeless fails on 100% of hard. It reached the time limit of 100 ms in 10 of its 10 attempts there.",
         "31,688 years",
         "--scramble",
     ] {
         assert!(findings.contains(sentence), "no `{sentence}` in:\n{findings}");
+    }
+}
+
+/// `steady` takes 1 µs and then 2 µs. The others start level or ahead, and end behind.
+fn two_grades() -> SyntheticRun {
+    let mut run = SyntheticRun::new(&["steady", "naive", "erratic", "partial"], &["hard", "easy"], 50);
+    run.manifest.solvers[0].summary = "Never hurries".to_owned();
+    run.manifest.solvers[1].name = "backtrack".to_owned();
+    for (solver, time) in [1000, 1050, 250, 500].into_iter().enumerate() {
+        run.attempt(1, solver, 0..50, |_, _| solved(time));
+    }
+    run.attempt(0, 0, 0..50, |_, _| solved(2000));
+    run.attempt(0, 1, 0..50, |_, _| solved(210_000));
+    run.attempt(0, 2, 0..50, |place, _| solved(if place == 0 { 151_000 } else { 1000 }));
+    run.attempt(0, 3, 0..50, |_, _| ended(Status::Stuck, 100));
+    run
+}
+
+#[test]
+fn the_findings_say_how_each_solver_scales_and_where_the_order_changes() {
+    let findings = said(&two_grades());
+    for sentence in [
+        "steady. Never hurries. Its mean time goes from 1.00 µs on easy to 2.00 µs on hard, 2.00 times as long, \
+         and its nodes from 100 to 200.",
+        "naive. Textbook backtracking",
+        "partial. Its mean time is 500 ns on easy. It solved nothing on hard.",
+        "naive falls behind steady at hard. In total time the two are about level on easy, but on hard it is \
+         105 times as slow.",
+        "erratic falls behind steady at hard. In total time it is 4.00 times as fast on easy, but on hard it is \
+         2.00 times as slow.",
+        "on hard it solved 0 of 50 against the other's 50.",
+        "partial fails on 100% of hard. It got stuck, out of moves, in 50 of its 50 attempts there.",
+        "steady ranks higher because it is 2.00 times as fast in total",
+        // The geometric mean of 49 ratios of 2 and one of 2/151.
+        "It is 1.81 times as slow as erratic on a typical puzzle",
+        "but 2.00 times as fast in total.",
+    ] {
+        assert!(findings.contains(sentence), "no `{sentence}` in:\n{findings}");
+    }
+    assert!(!findings.contains("steady falls") && !findings.contains(" is 0."), "{findings}");
+}
+
+#[test]
+fn any_pair_gets_a_verdict_that_names_the_better_solver_first() {
+    let mut run = SyntheticRun::new(&["slow", "quick", "twin", "stuck", "absent"], &["set"], 40);
+    run.attempt(0, 0, 0..40, |place, _| solved(5000 + u64::from(place)));
+    run.attempt(0, 1, 0..40, |_, _| solved(1000));
+    run.attempt(0, 2, 0..40, |place, _| solved(if place % 2 == 0 { 500 } else { 2000 }));
+    run.attempt(0, 3, 0..40, |_, _| ended(Status::Stuck, 10));
+    let summary = run.summary();
+    for (pair, lead) in [
+        ([0, 1], "On set, quick is significantly faster than slow (p < 0.001)."),
+        ([1, 2], "On set, quick does not differ significantly from twin (p = 1.000)."),
+        ([3, 0], "On set, slow solves significantly more than stuck (p < 0.001)."),
+        ([0, 4], "On set, the two have no attempt in common."),
+    ] {
+        assert_eq!(findings::significance(&summary, 0, pair).lead, lead);
     }
 }
 

@@ -2,8 +2,9 @@
 
 use crate::base::choice::Choice;
 use crate::base::text::{counted, readable_time, thousands, three_digits};
-use crate::results::folder::{GroupBy, GroupInfo, Manifest, Mode, Status};
+use crate::results::folder::{GroupBy, GroupInfo, Manifest, Mode, SolverInfo, Status};
 use crate::results::stats::{Interval, Time};
+use crate::solver::Registry;
 
 /// Stands for a figure that does not exist.
 pub(super) const NO_FIGURE: &str = "–";
@@ -16,6 +17,18 @@ pub(super) fn printable(text: &str) -> String {
 
 pub(super) fn solver_name(manifest: &Manifest, solver: usize) -> String {
     printable(&manifest.solvers[solver].label)
+}
+
+/// What a solver is, as a sentence. An older run did not record it, so it is looked up by name.
+pub(super) fn description(solver: &SolverInfo) -> Option<String> {
+    let summary = match solver.summary.trim() {
+        "" if solver.is_in_process() => {
+            Registry::builtin().algorithms().iter().find(|known| known.name == solver.name)?.summary.clone()
+        }
+        "" => return None,
+        recorded => printable(recorded),
+    };
+    Some(format!("{}.", summary.trim_end_matches('.')))
 }
 
 /// `easy`, or `bank: easy` where the dataset's name does not say it all.
@@ -98,11 +111,6 @@ pub(super) fn range(low: &str, high: &str) -> String {
 
 pub(super) fn interval(interval: Interval, show: fn(f64) -> String) -> String {
     range(&show(interval.low), &show(interval.high))
-}
-
-/// The range of the values, or the value if they are all the same.
-pub(super) fn spread(values: impl Iterator<Item = f64>, show: fn(f64) -> String) -> Option<String> {
-    Interval::spanning(values).map(|all| if all.low < all.high { interval(all, show) } else { show(all.low) })
 }
 
 /// A number too large to hold, from its base-10 logarithm: `350`, `2.0×10³¹`.

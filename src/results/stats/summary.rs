@@ -8,10 +8,12 @@ use rayon::prelude::*;
 use super::figures::Conditions;
 use super::pairing::{PairSums, correct_for_number};
 use super::{Figures, Pair, Profile, Trend};
+use crate::base::choice::Choice;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::random::derive_seed;
 use crate::base::text::suggestion;
+use crate::puzzle::Grade;
 use crate::results::folder::{GroupInfo, Load, Manifest, Run, Sample, SolverTally, Status, Tally, Worst};
 
 /// The statistics of a run. It displays as the table that `dokubench run` prints.
@@ -142,6 +144,37 @@ impl Summary {
     /// Every row, with the index of its group.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (usize, &Figures)> {
         self.groups.iter().enumerate().flat_map(|(group, all)| all.rows.iter().map(move |row| (group, row)))
+    }
+
+    /// The indices of the `most` groups with the most puzzles, and of one at least, in their own order.
+    pub(crate) fn largest_groups(&self, most: usize) -> Vec<usize> {
+        let mut groups = Vec::from_iter(0..self.groups.len());
+        groups.sort_by_key(|&group| std::cmp::Reverse(self.manifest.groups[group].puzzles));
+        groups.truncate(most.max(1));
+        groups.sort_unstable();
+        groups
+    }
+
+    /// The series of two or more among `groups`: one for each dataset that is split, and one for the other
+    /// datasets of each size. Grades are put easiest first.
+    pub(crate) fn series(&self, groups: &[usize]) -> Vec<Vec<usize>> {
+        let manifest = &self.manifest;
+        let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for &group in groups {
+            let GroupInfo { dataset, side, .. } = &manifest.groups[group];
+            let parts = groups.iter().map(|&other| &manifest.groups[other]);
+            let is_split = parts.filter(|other| (&other.dataset, &other.side) == (dataset, side)).count() > 1;
+            families.entry((side, manifest.dataset_of(group).filter(|_| is_split))).or_default().push(group);
+        }
+        let grade = |&group: &usize| {
+            let GroupInfo { dataset, grade, .. } = &manifest.groups[group];
+            Grade::named(grade).or(Grade::named(dataset))
+        };
+        for family in families.values_mut().filter(|family| family.iter().all(|group| grade(group).is_some()))
+        {
+            family.sort_by_key(grade);
+        }
+        families.into_values().filter(|family| family.len() > 1).collect()
     }
 
     /// The sides of grid on which the run varies the share of givens more than ordinary puzzles do.

@@ -6,9 +6,7 @@ use super::names::settings;
 use super::source::Source;
 use super::steps::{Cost, Line, StepChart};
 use super::style::Style;
-use crate::base::choice::Choice;
-use crate::puzzle::Grade;
-use crate::results::folder::{GroupInfo, SolverInfo};
+use crate::results::folder::SolverInfo;
 use crate::results::report::wording::{group_name, printable};
 use crate::results::stats::Figures;
 
@@ -45,24 +43,10 @@ fn across_groups(source: &Source<'_>, heading: String, steps: Vec<(String, Vec<u
     StepChart { heading, lines: lines.collect(), steps: steps.into_iter().map(|step| step.0).collect() }
 }
 
-/// A chart for each dataset that is split into groups, and one for the other datasets of each size.
+/// A chart for each series of groups.
 pub(super) fn grades(source: &Source<'_>) -> Vec<StepChart> {
     let manifest = &source.summary.manifest;
-    let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for &group in &source.groups {
-        let GroupInfo { dataset, side, .. } = &manifest.groups[group];
-        let parts = source.groups.iter().map(|&other| &manifest.groups[other]);
-        let is_split = parts.filter(|other| (&other.dataset, &other.side) == (dataset, side)).count() > 1;
-        families.entry((side, manifest.dataset_of(group).filter(|_| is_split))).or_default().push(group);
-    }
-    let grade = |&group: &usize| {
-        let GroupInfo { dataset, grade, .. } = &manifest.groups[group];
-        Grade::named(grade).or(Grade::named(dataset))
-    };
-    let chart = |mut groups: Vec<usize>| {
-        if groups.iter().all(|group| grade(group).is_some()) {
-            groups.sort_by_key(grade);
-        }
+    let chart = |groups: Vec<usize>| {
         let names: Vec<_> = groups.iter().map(|&group| group_name(manifest, group)).collect();
         let mut stems = names[0].rmatch_indices(' ').map(|(end, _)| &names[0][..=end]);
         let stem = stems.find(|&stem| names.iter().all(|name| name.starts_with(stem))).unwrap_or_default();
@@ -70,7 +54,7 @@ pub(super) fn grades(source: &Source<'_>) -> Vec<StepChart> {
             names.iter().zip(groups).map(|(name, group)| (name[stem.len()..].to_owned(), vec![group]));
         across_groups(source, stem.trim_end_matches([' ', ':']).to_owned(), steps.collect())
     };
-    families.into_values().filter(|groups| groups.len() > 1).map(chart).collect()
+    source.summary.series(&source.groups).into_iter().map(chart).collect()
 }
 
 pub(super) fn sizes(source: &Source<'_>) -> Vec<StepChart> {

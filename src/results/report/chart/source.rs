@@ -1,7 +1,5 @@
 //! What the charts are drawn from.
 
-use std::cmp::Reverse;
-
 use super::names::short_names;
 use super::style::Style;
 use crate::results::folder::{CurvePoint, Status};
@@ -29,10 +27,7 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(crate) fn new(summary: &'a Summary, curves: &'a [CurvePoint]) -> Self {
         let manifest = &summary.manifest;
-        let mut groups: Vec<usize> = (0..manifest.groups.len()).collect();
-        groups.sort_by_key(|&group| Reverse(manifest.groups[group].puzzles));
-        groups.truncate((MOST_ROWS / manifest.solvers.len().max(1)).clamp(1, MOST_GROUPS));
-        groups.sort_unstable();
+        let groups = summary.largest_groups((MOST_ROWS / manifest.solvers.len().max(1)).min(MOST_GROUPS));
         let ((names, names_note), styles) =
             (short_names(&manifest.solvers), Style::of_all(&manifest.solvers));
         Self { summary, curves, styles, names, names_note, greyscale: false, groups }

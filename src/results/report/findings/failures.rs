@@ -1,6 +1,6 @@
 //! Who fails, and why.
 
-use super::finding::{Finding, MOST_NAMED, finding, rows_of, some_groups};
+use super::finding::{Finding, MOST_NAMED, finding, from_to, rows_of, some_groups};
 use crate::base::choice::Choice;
 use crate::base::text::{counted, percent, thousands};
 use crate::results::folder::Status;
@@ -18,18 +18,19 @@ pub(super) fn failures(summary: &Summary, solver: usize) -> Option<Finding> {
         });
         format!("{name} fails on {}.", listed(rates))
     } else {
-        let rates = wording::spread(failed.iter().map(|(_, row)| rate(row)), percent)?;
+        let rates = from_to(failed.iter().map(|(_, row)| rate(row)), percent)?;
         let (some, all) = (failed.len(), summary.groups.len());
-        format!("{name} fails in {some} of {all} groups, on {rates} of the attempts.")
+        format!("{name} fails in {some} of {all} groups, where its failure rate is {rates}.")
     };
     let count = |status| failed.iter().map(|(_, row)| row.count(status)).sum::<u64>();
     let causes = Status::ALL.iter().copied().filter(|&status| count(status) > 0);
     let causes = causes
         .filter_map(|status| Some(format!("{} in {}", cause(summary, status)?, thousands(count(status)))));
-    let attempts = counted(tried().map(|(_, row)| row.attempts).sum(), "attempt");
+    let attempts = counted(failed.iter().map(|(_, row)| row.attempts).sum(), "attempt");
     let verdict =
         if tried().any(|(_, row)| row.disqualified) { " A wrong answer disqualifies it." } else { "" };
-    (!failed.is_empty()).then(|| finding(lead, format!("It {} of its {attempts}.{verdict}", listed(causes))))
+    (!failed.is_empty())
+        .then(|| finding(lead, format!("It {} of its {attempts} there.{verdict}", listed(causes))))
 }
 
 fn cause(summary: &Summary, status: Status) -> Option<String> {

@@ -3,11 +3,14 @@
 mod circumstances;
 mod failures;
 mod finding;
+mod pairs;
+mod scaling;
 mod trends;
 mod winners;
 
 use serde::Serialize;
 
+pub(super) use pairs::significance;
 pub(super) use trends::correlations;
 
 use crate::results::stats::Summary;
@@ -15,7 +18,7 @@ use finding::{Finding, MOST_NAMED};
 
 #[derive(Debug, Serialize)]
 pub(super) struct Topic {
-    heading: &'static str,
+    pub(super) heading: &'static str,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -29,6 +32,11 @@ pub(super) fn topics(summary: &Summary) -> Vec<Topic> {
     } else {
         of_solvers(winners::wins).collect()
     };
+    let grades = scaling::grades(summary);
+    let portraits = summary.order.iter().filter_map(|&solver| scaling::portrait(summary, &grades, solver));
+    let changes = scaling::changes_of_order(summary, &grades).into_iter().take(MOST_NAMED);
+    let reversals =
+        (0..summary.groups.len()).flat_map(|group| pairs::reversals(summary, group)).take(MOST_NAMED);
     let failures =
         [failures::failures, failures::unsupported, failures::exhaustion].into_iter().flat_map(of_solvers);
     let by_rating =
@@ -39,9 +47,14 @@ pub(super) fn topics(summary: &Summary) -> Vec<Topic> {
         of_solvers(circumstances::external).chain(circumstances.iter().filter_map(|find| find(summary)));
     let topics = [
         Topic { heading: "Who wins", findings: winners },
+        Topic {
+            heading: if grades.is_empty() { "The solvers" } else { "How each scales" },
+            findings: portraits.collect(),
+        },
+        Topic { heading: "Where the order changes", findings: changes.collect() },
         Topic { heading: "Who fails", findings: failures.collect() },
         Topic { heading: "What is hard", findings: by_rating.chain(by_givens).collect() },
-        Topic { heading: "Bear in mind", findings: circumstances.collect() },
+        Topic { heading: "Bear in mind", findings: reversals.chain(circumstances).collect() },
     ];
     topics.into_iter().filter(|topic| !topic.findings.is_empty()).collect()
 }

@@ -1,10 +1,11 @@
 //! Who ranks first, and by how much.
 
-use super::finding::{Finding, finding, rows_of, some_groups};
-use crate::base::text::{counted, readable_time, thousands, three_digits};
+use super::finding::{Finding, finding, from_to, rows_of, some_groups};
+use super::pairs::{margin, times};
+use crate::base::text::{counted, readable_time, thousands};
 use crate::results::folder::Status;
-use crate::results::report::wording::{self, group_name, solver_name};
-use crate::results::stats::{Figures, Interval, Pair, Standings, Summary, Verdict};
+use crate::results::report::wording::{group_name, solver_name};
+use crate::results::stats::{Figures, Pair, Standings, Summary};
 
 pub(super) fn winner(summary: &Summary, group: usize) -> Finding {
     let (manifest, standings) = (&summary.manifest, &summary.groups[group]);
@@ -66,40 +67,6 @@ fn achievement(summary: &Summary, row: &Figures) -> String {
     format!("It solved {solved}{}.{}", pace.unwrap_or_default(), verdicts.unwrap_or_default())
 }
 
-fn margin(summary: &Summary, pair: &Pair) -> String {
-    let rival = solver_name(&summary.manifest, pair.solvers[1]);
-    let verdict = pair.verdict();
-    let mut text = String::new();
-    if pair.solved[0] != pair.solved[1] {
-        let [ours, theirs] = pair.solved.map(thousands);
-        let doubt = if matches!(verdict, Verdict::SolvesMore | Verdict::SolvesFewer) {
-            ""
-        } else {
-            ", which chance could explain"
-        };
-        text += &format!(
-            " Of {} that both made, it solved {ours} and {rival} {theirs}{doubt}.",
-            counted(pair.shared, "attempt")
-        );
-    }
-    let (Some(speed), Some(totals)) = (pair.speedup, pair.total_speedup) else { return text };
-    let interval = speed.interval.map_or_else(
-        || "too few puzzles or chunks to test".to_owned(),
-        |interval| format!("95% interval {}", wording::interval(interval, three_digits)),
-    );
-    let has_external = pair.solvers.iter().any(|&solver| summary.manifest.solvers[solver].external.is_some());
-    let cause = if has_external { "failures or times of 0" } else { "failures" };
-    let scope = match pair.censored {
-        0 => String::new(),
-        censored => format!(", leaving out {} for {cause}", counted(censored, "pair")),
-    };
-    let (typical, total) = (three_digits(speed.value), three_digits(totals));
-    text += &format!(
-        " It is {typical} times as fast as {rival} on a typical puzzle ({interval}) and {total} times in total{scope}"
-    );
-    text + if verdict == Verdict::Inconclusive { ": the difference is inconclusive." } else { "." }
-}
-
 /// For a run of many groups: where a solver ranks first.
 pub(super) fn wins(summary: &Summary, solver: usize) -> Option<Finding> {
     let won: Vec<usize> =
@@ -112,14 +79,10 @@ pub(super) fn wins(summary: &Summary, solver: usize) -> Option<Finding> {
     };
     let places = (won.len() < all).then(|| format!("It leads on {}.", some_groups(summary, &won)));
     let margins = won.iter().filter_map(|&group| runner_up(&summary.groups[group])?.total_speedup);
-    let margins = wording::spread(margins, three_digits).map(|by| {
-        format!("On the puzzles that both solved, it is {by} times as fast in total as the next in rank.")
-    });
+    let margins = from_to(margins, times)
+        .map(|by| format!("In total, on the puzzles that both solved, it is {by} as the next in rank."));
     let winning_rows = rows_of(summary, solver).filter(|(_, row)| row.rank == Some(1));
-    let times = Interval::spanning(winning_rows.filter_map(|(_, row)| Some(row.per_success?.value)));
-    let times = times.map(|times| match [times.low, times.high].map(readable_time) {
-        [low, high] if low == high => format!("It spends {low} for each success."),
-        [low, high] => format!("It spends from {low} to {high} for each success."),
-    });
-    Some(finding(lead, places.into_iter().chain(times).chain(margins).collect::<Vec<_>>().join(" ")))
+    let costs = from_to(winning_rows.filter_map(|(_, row)| Some(row.per_success?.value)), readable_time)
+        .map(|cost| format!("It spends {cost} for each success."));
+    Some(finding(lead, places.into_iter().chain(costs).chain(margins).collect::<Vec<_>>().join(" ")))
 }

@@ -109,7 +109,7 @@ function drawLines() {
   draw("path", { class: "thin", d: lines(1, 1) });
   draw("path", { class: "thick", d: lines(data.boxHeight, data.boxWidth) });
   for (let line = 0; line < SIDE; line++) {
-    const [along, across, style] = [(line + 0.5) * CELL, -MARGIN * 0.54, { class: "axis", "font-size": MARGIN * 0.56 }];
+    const [along, across, style] = [(line + 0.5) * CELL, -MARGIN * 0.54, { class: "axis", "font-size": Math.min(MARGIN * 0.56, 26) }];
     draw("text", { ...style, x: along, y: across }, `c${line + 1}`);
     draw("text", { ...style, x: across, y: along }, `r${line + 1}`);
   }

@@ -108,6 +108,20 @@ fn minlex_and_dedup_see_through_a_symmetry() {
 }
 
 #[test]
+fn tall_boxes_are_solved_and_minimised_in_their_own_orientation() {
+    let full = "123456345612561234214365436521652143";
+    let puzzle: String = full.chars().enumerate().map(|(at, it)| if at % 5 < 2 { '.' } else { it }).collect();
+    let with = |args: &[&str]| output_of(&[args, &["--boxes", "3x2"]].concat()).trim().to_owned();
+    assert!(refusal_of(&["solve", &puzzle]).contains("--boxes 3x2"));
+    for solver in ["dlx", "mrv", "sat", "backtrack"] {
+        assert_eq!(with(&["solve", "--solver", solver, &puzzle]), full, "{solver}");
+    }
+    let form = with(&["convert", "--minlex", &puzzle]);
+    assert_eq!(with(&["convert", "--minlex", &puzzle.chars().rev().collect::<String>()]), form);
+    assert_eq!(with(&["solve", "--count", "2", &form]), "1");
+}
+
+#[test]
 fn dimacs_is_one_formula_a_file() {
     let formula = output_of(&["convert", PUZZLE, "--to", "dimacs", "--encoding", "minimal"]);
     // The minimal encoding has 8,829 clauses, and each of the 30 givens adds one.

@@ -1,7 +1,7 @@
 //! The flags that overrule what the readers would guess.
 
 use super::common::choice;
-use crate::formats::{Format, ReadOptions, Symbols, parse_size};
+use crate::formats::{Boxes, Format, ReadOptions, Symbols, parse_size};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -15,6 +15,12 @@ pub(super) struct ReadFlags {
     /// The column or JSON key that holds the puzzles: a name, or a position from 1
     #[arg(long, value_name = "NAME|N")]
     column: Option<String>,
+    /// The column or JSON key that holds the solutions
+    #[arg(long, value_name = "NAME|N")]
+    solution_column: Option<String>,
+    /// The rows by columns of a box, in 6x6 and 12x12 grids [default: 2x3 and 3x4]
+    #[arg(long, ignore_case = true, value_parser = choice::<Boxes>())]
+    boxes: Option<Boxes>,
     /// The side of every grid: 4, 6, 9, 12, 16 or 25 [default: told from the content]
     #[arg(long, value_name = "N", value_parser = parse_size)]
     size: Option<usize>,
@@ -28,7 +34,8 @@ pub(super) struct ReadFlags {
 
 impl ReadFlags {
     pub(super) fn options(&self) -> ReadOptions {
-        let Self { skip_bad, format, column, size, symbols, no_pairing } = self.clone();
-        ReadOptions { skip_bad, format, column, size, symbols, no_pairing }
+        let Self { skip_bad, format, column, solution_column, boxes, size, symbols, no_pairing } =
+            self.clone();
+        ReadOptions { skip_bad, format, column, solution_column, boxes, size, symbols, no_pairing }
     }
 }

@@ -1,7 +1,7 @@
 //! From symbols to digits: whether 0 is a blank, and what the letters stand for.
 
 use super::options::Symbols;
-use super::symbols::{self, EMPTY, NUMBER, is_blank};
+use super::symbols::{self, EMPTY, NUMBER, is_blank, value};
 use crate::puzzle::{Puzzle, Shape};
 
 const UNCLEAR_ZERO: &str =
@@ -49,7 +49,7 @@ impl Alphabet {
             || symbols.iter().filter(|&&symbol| !is_blank(symbol)).filter_map(|&symbol| value(symbol));
         let highest = usize::from(values().max().unwrap_or(0));
         let only_letters =
-            symbols.iter().all(|&symbol| symbol.is_ascii_alphabetic() || symbol == b'0' || is_blank(symbol));
+            symbols.iter().all(|&symbol| symbol.is_ascii_alphabetic() || symbols::is_open(symbol));
         if is_large && only_letters && (highest > shape.side() || earlier == Some(Symbols::Letters)) {
             return Ok(Symbols::Letters);
         }
@@ -71,11 +71,6 @@ impl Alphabet {
             _ => Ok(Symbols::FromOne),
         }
     }
-}
-
-/// The number that a symbol spells, with A as 10.
-fn value(symbol: u8) -> Option<u8> {
-    symbol.checked_sub(NUMBER).or_else(|| char::from(symbol).to_digit(36).map(|value| value as u8))
 }
 
 fn digit(symbol: u8, alphabet: Symbols, shape: Shape) -> Option<u8> {

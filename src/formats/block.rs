@@ -1,9 +1,8 @@
 //! The unit in which puzzles are handed on.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::find::{Entry, Origin};
+use super::found::{Entry, Origin};
 use super::words::Label;
 use crate::base::choice::Choice;
 use crate::puzzle::{Batch, Puzzle, Puzzles, Shape};
@@ -34,7 +33,7 @@ pub struct Block {
     /// Each change of file, and the puzzle where it happens.
     origins: Vec<(usize, Arc<Origin>)>,
     shape: Shape,
-    cells: Vec<u8>,
+    pub(super) cells: Vec<u8>,
     /// The puzzles, instead of `cells`, if they have pencil marks.
     marked: Puzzles,
     lines: Vec<u64>,
@@ -43,7 +42,7 @@ pub struct Block {
     // These stop at the last puzzle that has one, so a bare list of puzzles pays nothing for them.
     ratings: Vec<Option<f32>>,
     solved: Vec<bool>,
-    solutions: Vec<u8>,
+    pub(super) solutions: Vec<u8>,
 }
 
 impl Default for Block {
@@ -64,6 +63,7 @@ impl Default for Block {
 
 impl Block {
     /// The puzzles. They have one shape, and all or none of them have pencil marks.
+    #[inline]
     pub fn puzzles(&self) -> Batch<'_> {
         if self.marked.is_empty() { Batch::new(self.shape, &self.cells) } else { self.marked.batch() }
     }
@@ -73,6 +73,7 @@ impl Block {
         (0..self.len()).map(|index| self.record(index))
     }
 
+    #[inline]
     pub(crate) fn record(&self, index: usize) -> Record<'_> {
         Record {
             puzzle: self.puzzles().get(index),
@@ -82,6 +83,7 @@ impl Block {
         }
     }
 
+    #[inline]
     fn origin(&self, index: usize) -> &Arc<Origin> {
         &self.origins[self.origins.partition_point(|&(first, _)| first <= index) - 1].1
     }
@@ -102,11 +104,13 @@ impl Block {
     }
 
     /// A puzzle's label in lower case, or else the grade in the file's name.
+    #[inline]
     pub(crate) fn label(&self, index: usize) -> Option<&str> {
         let label = self.own_label(index).map(|label| &**label);
         label.or_else(|| Some(self.origin(index).grade?.name()))
     }
 
+    #[inline]
     fn own_label(&self, index: usize) -> Option<&Label> {
         self.labels[..self.labels.partition_point(|&(first, _)| first <= index)].last()?.1.as_ref()
     }
@@ -117,6 +121,7 @@ impl Block {
     }
 
     /// The solution that the file gives for a puzzle, unchecked. One that is malformed has blanks.
+    #[inline]
     pub(crate) fn solution(&self, index: usize) -> Option<&[u8]> {
         let cells = self.shape.cells();
         self.solved.get(index)?.then(|| &self.solutions[index * cells..][..cells])
@@ -127,6 +132,7 @@ impl Block {
     }
 
     pub(super) fn clear(&mut self) {
+        self.shape = Shape::CLASSIC;
         self.origins.clear();
         self.cells.clear();
         self.marked.clear();
@@ -149,95 +155,65 @@ impl Block {
         Self { origins, shape, cells, lines, ..Self::default() }
     }
 
-    /// Adds some of the puzzles of a block of the same kind.
-    pub(super) fn append(&mut self, other: &Self, puzzles: Range<usize>) {
-        for index in puzzles {
-            let puzzle = other.puzzles().get(index);
-            self.start_puzzles(other.origin(index), other.shape);
-            match puzzle.marks() {
-                Some(_) => self.marked.push(puzzle),
-                None => self.cells.extend_from_slice(puzzle.cells()),
-            }
-            let label = other.own_label(index).cloned();
-            self.end_puzzle(other.line(index), other.solution(index), label, other.rating(index));
+    /// Adds a puzzle of another block of the same kind, as `record` has it.
+    pub(super) fn copy(&mut self, other: &Self, index: usize, record: Record<'_>) {
+        let own = other.own_label(index).filter(|own| Some(&***own) == record.label).cloned();
+        self.push(record, own.or_else(|| record.label.map(Label::from)).as_ref());
+        self.seal(other.origin(index), other.line(index), 1);
+    }
+
+    pub(super) fn push_entry(&mut self, entry: &Entry) {
+        let (solution, rating) = (entry.solution.as_deref(), entry.notes.rating);
+        self.push(Record { solution, rating, ..entry.puzzle().into() }, entry.notes.label.as_ref());
+        self.seal(&entry.origin, entry.line, 1);
+    }
+
+    fn push(&mut self, Record { puzzle, solution, rating, .. }: Record<'_>, label: Option<&Label>) {
+        self.shape = puzzle.shape();
+        match puzzle.marks() {
+            Some(_) => self.marked.push(puzzle),
+            None => self.cells.extend_from_slice(puzzle.cells()),
+        }
+        self.pad(solution.is_some());
+        self.solutions.extend_from_slice(solution.unwrap_or_default());
+        rating.into_iter().for_each(|rating| self.set_rating(self.len(), rating));
+        self.set_label(self.len(), label);
+    }
+
+    /// Makes room for the solutions that earlier puzzles lack, if the coming ones have any.
+    pub(super) fn pad(&mut self, have_solutions: bool) {
+        if have_solutions {
+            self.solved.resize(self.len(), false);
+            self.solutions.resize(self.len() * self.shape.cells(), 0);
         }
     }
 
-    pub(super) fn set_solutions(&mut self, cells: &[u8]) {
-        (self.solved, self.solutions) = (vec![true; self.len()], cells.to_vec());
+    #[inline]
+    pub(super) fn set_rating(&mut self, index: usize, rating: f32) {
+        self.ratings.resize(index, None);
+        self.ratings.push(Some(rating));
     }
 
-    pub(super) fn set_labels(&mut self, labels: impl Iterator<Item = Option<Label>>) {
-        self.labels = labels.enumerate().collect();
-        self.labels.dedup_by(|later, earlier| later.1 == earlier.1);
+    #[inline]
+    pub(super) fn set_label(&mut self, index: usize, label: Option<&Label>) {
+        if self.labels.last().and_then(|(_, last)| last.as_ref()) != label {
+            self.labels.push((index, label.cloned()));
+        }
     }
 
-    pub(super) fn set_ratings(&mut self, ratings: impl Iterator<Item = Option<f32>>) {
-        self.ratings = ratings.collect();
-    }
-
-    fn start_puzzles(&mut self, origin: &Arc<Origin>, shape: Shape) {
-        self.shape = shape;
+    /// Counts in the puzzles of `count` lines from `line` on, and drops what was appended past them.
+    pub(super) fn seal(&mut self, origin: &Arc<Origin>, line: u64, count: usize) {
         if !self.origins.last().is_some_and(|(_, last)| Arc::ptr_eq(last, origin)) {
             self.origins.push((self.len(), Arc::clone(origin)));
         }
-    }
-
-    pub(super) fn push(&mut self, origin: &Arc<Origin>, entry: Entry) {
-        self.start_puzzles(origin, entry.shape);
-        match entry.marks {
-            Some(_) => self.marked.push(entry.puzzle()),
-            None => self.cells.extend_from_slice(&entry.cells),
+        self.lines.extend(line..line + count as u64);
+        let (puzzles, cells) = (self.len(), self.shape.cells());
+        self.cells.truncate(puzzles * cells);
+        self.solutions.truncate(puzzles * cells);
+        if self.solutions.len() == puzzles * cells {
+            self.solved.resize(puzzles, true);
         }
-        self.end_puzzle(entry.line, entry.solution.as_deref(), entry.notes.label, entry.notes.rating);
-    }
-
-    fn end_puzzle(&mut self, line: u64, solution: Option<&[u8]>, label: Option<Label>, rating: Option<f32>) {
-        if let Some(solution) = solution {
-            self.pad_solutions();
-            self.solved.push(true);
-            self.solutions.extend_from_slice(solution);
-        }
-        if rating.is_some() {
-            self.ratings.resize(self.len(), None);
-            self.ratings.push(rating);
-        }
-        self.set_label(label);
-        self.lines.push(line);
-    }
-
-    /// Adds 9x9 puzzles from consecutive lines. `decode` appends their cells, and their solutions
-    /// if `have_solutions`. The result is their number.
-    pub(super) fn push_plain(
-        &mut self,
-        origin: &Arc<Origin>,
-        first_line: u64,
-        label: Option<Label>,
-        have_solutions: bool,
-        decode: impl FnOnce(&mut Vec<u8>, &mut Vec<u8>),
-    ) -> usize {
-        self.start_puzzles(origin, Shape::CLASSIC);
-        if have_solutions {
-            self.pad_solutions();
-        }
-        decode(&mut self.cells, &mut self.solutions);
-        let added = self.cells.len() / 81 - self.len();
-        if added > 0 {
-            self.set_label(label);
-        }
-        self.lines.extend(first_line..first_line + added as u64);
-        self.solved.resize(self.solutions.len() / 81, true);
-        added
-    }
-
-    fn pad_solutions(&mut self) {
-        self.solved.resize(self.len(), false);
-        self.solutions.resize(self.len() * self.shape.cells(), 0);
-    }
-
-    fn set_label(&mut self, label: Option<Label>) {
-        if self.labels.last().and_then(|(_, last)| last.as_ref()) != label.as_ref() {
-            self.labels.push((self.len(), label));
-        }
+        self.ratings.truncate(puzzles);
+        while self.labels.pop_if(|(first, _)| *first >= puzzles).is_some() {}
     }
 }

@@ -34,13 +34,16 @@ impl Dataset {
     /// Takes all that is left in `reader`, whose [summary](Reader::summary) then says what was read.
     pub fn read(reader: &mut Reader) -> Result<Self, ReadError> {
         let mut blocks: Vec<Block> = Vec::new();
+        reader.wait_for_pipes();
         for block in reader {
             let block = block?;
-            match blocks.last_mut() {
-                Some(last) if last.accepts(block.puzzles().shape(), block.puzzles().has_marks()) => {
-                    last.append(&block, 0..block.len());
+            let accepts =
+                |last: &&mut Block| last.accepts(block.puzzles().shape(), block.puzzles().has_marks());
+            match blocks.last_mut().filter(accepts) {
+                Some(last) => {
+                    (0..block.len()).for_each(|index| last.copy(&block, index, block.record(index)))
                 }
-                _ => blocks.push(block),
+                None => blocks.push(block),
             }
         }
         match blocks.is_empty() {
@@ -74,49 +77,47 @@ impl Dataset {
     }
 
     /// Gives every puzzle a solution, laid out as the puzzles are. An audit tells if they are right.
-    pub fn with_solutions(mut self, mut cells: &[u8]) -> Result<Self> {
-        let needed: usize = self.batches().map(|batch| batch.cells().len()).sum();
-        ensure!(
-            cells.len() == needed,
-            Invalid,
-            "the solutions have {} cells, but the puzzles have {needed}",
-            cells.len()
-        );
-        let mut before = 0;
-        for block in Arc::make_mut(&mut self.blocks) {
-            let (own, rest) = cells.split_at(block.puzzles().cells().len());
-            check_digits("solution", block.puzzles().shape(), own, before)?;
-            block.set_solutions(own);
-            (cells, before) = (rest, before + block.len());
+    pub fn with_solutions(self, mut cells: &[u8]) -> Result<Self> {
+        let (given, needed) = (cells.len(), self.batches().map(|batch| batch.cells().len()).sum::<usize>());
+        ensure!(given == needed, Invalid, "the solutions have {given} cells, but the puzzles have {needed}");
+        let mut solutions = Vec::new();
+        for puzzle in self.iter() {
+            let solution = cells.split_off(..puzzle.cells().len()).unwrap_or_default();
+            check_digits("solution", puzzle.shape(), solution, solutions.len())?;
+            solutions.push(solution);
         }
-        Ok(self)
+        self.with_each("solutions", &solutions, |record, &solution| Record {
+            solution: Some(solution),
+            ..record
+        })
     }
 
     /// Sets the label of each puzzle. Labels are kept in lower case.
     pub fn with_labels(self, labels: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Result<Self> {
-        let labels = labels.into_iter().map(|label| Some(label?.as_ref().to_lowercase().into()));
-        self.with_each("labels", labels.collect(), |block, labels| block.set_labels(labels))
+        let labels: Vec<_> = labels.into_iter().map(|label| Some(label?.as_ref().to_lowercase())).collect();
+        self.with_each("labels", &labels, |record, label| Record { label: label.as_deref(), ..record })
     }
 
     /// Sets the rating of each puzzle. One that is not finite counts as none.
     pub fn with_ratings(self, ratings: impl IntoIterator<Item = Option<f32>>) -> Result<Self> {
-        let ratings = ratings.into_iter().map(|rating| rating.filter(|rating| rating.is_finite()));
-        self.with_each("ratings", ratings.collect(), |block, ratings| block.set_ratings(ratings))
+        let ratings: Vec<_> = ratings.into_iter().map(|rating| rating.filter(|it| it.is_finite())).collect();
+        self.with_each("ratings", &ratings, |record, &rating| Record { rating, ..record })
     }
 
-    fn with_each<T>(
-        mut self,
+    fn with_each<'a, T>(
+        &'a self,
         what: &str,
-        values: Vec<T>,
-        set: fn(&mut Block, &mut dyn Iterator<Item = T>),
+        values: &'a [T],
+        set: fn(Record<'a>, &'a T) -> Record<'a>,
     ) -> Result<Self> {
         ensure!(values.len() == self.len(), Invalid, "{} {what} for {} puzzles", values.len(), self.len());
-        let mut values = values.into_iter();
-        for block in Arc::make_mut(&mut self.blocks) {
-            let mut own = values.by_ref().take(block.len());
-            set(block, &mut own);
+        let (mut blocks, mut values) = (vec![Block::default(); self.blocks.len()], values.iter());
+        for (new, old) in blocks.iter_mut().zip(&*self.blocks) {
+            (0..old.len())
+                .zip(&mut values)
+                .for_each(|(at, value)| new.copy(old, at, set(old.record(at), value)));
         }
-        Ok(self)
+        Ok(Self { name: self.name.clone(), blocks: Arc::new(blocks) })
     }
 
     /// Sets the name that results give it.

@@ -4,41 +4,65 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Seek};
 use std::time::Duration;
 
-use memchr::{memchr2, memchr2_iter};
-
 use super::symbols;
 use super::unpack::{self, Bytes};
 
 /// The longest line, and the longest string or tag in formats that may be one line.
 pub(super) const MAX_LINE: usize = 1 << 20;
-/// The deepest nesting of brackets or tags.
+/// The deepest nesting of brackets, tags or folders.
 pub(super) const MAX_DEPTH: usize = 64;
-/// How long a pipe may take to send text that would change the reading of what it has sent.
-pub(super) const GRACE: Duration = Duration::from_millis(40);
+/// How long to wait on a pipe for text that may never come, but would change the reading.
+pub(super) const PATIENCE: Duration = Duration::from_secs(1);
 
+/// The most text between two puzzles. It ends an archive that unpacks to endless blank lines.
+const MAX_BARREN: u64 = 16 << 20;
+const MAX_LOOKAHEAD: u64 = 64 << 10;
 /// Small enough that what one read brings in is still in the cache when it is parsed.
 const CHUNK: usize = 128 << 10;
-const MAX_LOOKAHEAD: usize = 32 << 10;
+
+/// A fault after which nothing can be trusted, so that `--skip-bad` cannot go on.
+pub(super) struct Fatal {
+    pub(super) line: u64,
+    pub(super) cause: String,
+}
+
+pub(super) fn fatal<T>(line: u64, cause: impl Into<String>) -> Result<T, Fatal> {
+    Err(Fatal { line, cause: cause.into() })
+}
+
+/// A place in the text, at or after the reading position.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) offset: u64,
+    pub(super) line: u64,
+    after_return: bool,
+}
+
+/// A line, with look-alike characters replaced by ASCII.
+#[derive(Clone)]
+pub(super) struct Line {
+    pub(super) number: u64,
+    pub(super) text: String,
+    /// Empty if the file ends first.
+    pub(super) ending: &'static str,
+}
 
 pub(super) struct Input {
     text: Bytes,
-    /// A second handle on a pipe or terminal, to ask whether a read would wait.
-    live: Option<File>,
-    /// A second handle on a regular file, which shares its position.
-    stored: Option<File>,
+    /// A second handle on the file, to ask for its position or whether a read would wait.
+    file: Option<File>,
     length: Option<u64>,
-    layers: Vec<&'static str>,
+    /// The compression and encoding that were undone.
+    pub(super) layers: Vec<&'static str>,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The position after the last line ending in the buffer.
-    whole_lines_end: usize,
-    ended: bool,
+    /// The reading position.
+    pub(super) place: Place,
+    has_ended: bool,
     /// Why the text ended early. It is reported once the text before it has been used.
-    failure: Option<io::Error>,
-    line: u64,
-    after_return: bool,
-    offset: u64,
+    pub(super) failure: Option<String>,
+    last_puzzle: u64,
     /// The offset past which [`BufRead::fill_buf`] refuses to go.
     fence: u64,
 }
@@ -46,68 +70,41 @@ pub(super) struct Input {
 impl Input {
     pub(super) fn from_file(file: File) -> io::Result<Self> {
         let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-        let handle = file.try_clone()?;
-        let input = Self::new(Box::new(file))?;
-        Ok(match length {
-            Some(_) => Self { stored: Some(handle), length, ..input },
-            None => Self { live: Some(handle), ..input },
-        })
+        Ok(Self { file: Some(file.try_clone()?), length, ..Self::new(Box::new(file))? })
     }
 
     pub(super) fn from_memory(bytes: impl AsRef<[u8]> + Send + 'static) -> io::Result<Self> {
-        let length = bytes.as_ref().len() as u64;
-        let input = Self::new(Box::new(io::Cursor::new(bytes)))?;
-        Ok(Self { length: input.layers.is_empty().then_some(length), ..input })
+        Ok(Self { length: Some(bytes.as_ref().len() as u64), ..Self::new(Box::new(io::Cursor::new(bytes)))? })
     }
 
-    fn new(bytes: Bytes) -> io::Result<Self> {
+    pub(super) fn new(bytes: Bytes) -> io::Result<Self> {
         let (text, layers) = unpack::text_of(bytes)?;
         Ok(Self {
             text,
-            live: None,
-            stored: None,
+            file: None,
             length: None,
             layers,
             buffer: vec![0; CHUNK],
             start: 0,
             end: 0,
-            whole_lines_end: 0,
-            ended: false,
+            place: Place { offset: 0, line: 1, after_return: false },
+            has_ended: false,
             failure: None,
-            line: 1,
-            after_return: false,
-            offset: 0,
+            last_puzzle: 0,
             fence: u64::MAX,
         })
     }
 
-    /// The compression and encoding that were undone.
-    pub(super) fn layers(&self) -> &[&'static str] {
-        &self.layers
-    }
-
-    /// The number of the line that the next byte is on.
-    pub(super) fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// The number of bytes used so far.
-    pub(super) fn offset(&self) -> u64 {
-        self.offset
-    }
-
     /// The bytes of the file that have been used, and its length, if it has one.
     pub(super) fn progress(&self) -> Option<(u64, u64)> {
-        let used = if self.layers.is_empty() {
-            self.offset
-        } else {
-            self.stored.as_ref()?.stream_position().ok()?
-        };
+        let is_packed = !self.layers.is_empty();
+        let used = if is_packed { self.file.as_ref()?.stream_position().ok()? } else { self.place.offset };
         Some((used, self.length?))
     }
 
-    pub(super) fn take_failure(&mut self) -> Option<io::Error> {
-        self.failure.take()
+    /// Restarts the count of text with no puzzle.
+    pub(super) fn note_puzzle(&mut self) {
+        self.last_puzzle = self.place.offset;
     }
 
     #[inline]
@@ -116,138 +113,115 @@ impl Input {
     }
 
     /// Reads once more; false at the end.
-    fn fill(&mut self) -> bool {
-        if self.ended {
+    pub(super) fn fill(&mut self) -> bool {
+        if !self.has_ended && self.place.offset - self.last_puzzle > MAX_BARREN {
+            let cause = format!("no puzzle in {} MiB of text, which is the limit", MAX_BARREN >> 20);
+            (self.has_ended, self.failure) = (true, Some(cause));
+        }
+        if self.has_ended {
             return false;
         }
         self.buffer.copy_within(self.start..self.end, 0);
-        self.end -= self.start;
-        self.whole_lines_end = self.whole_lines_end.saturating_sub(self.start);
-        self.start = 0;
+        (self.start, self.end) = (0, self.end - self.start);
         if self.buffer.len() - self.end < CHUNK / 2 {
             self.buffer.resize(self.end + CHUNK, 0);
         }
-        loop {
-            match self.text.read(&mut self.buffer[self.end..]) {
-                Ok(0) => self.ended = true,
-                Ok(count) => {
-                    if let Some(last) = memchr::memrchr2(b'\n', b'\r', &self.buffer[self.end..][..count]) {
-                        self.whole_lines_end = self.end + last + 1;
-                    }
-                    self.end += count;
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => (self.ended, self.failure) = (true, Some(error)),
-            }
-            return !self.ended;
+        match self.text.read(&mut self.buffer[self.end..]) {
+            Ok(0) => self.has_ended = true,
+            Ok(count) => self.end += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => (self.has_ended, self.failure) = (true, Some(error.to_string())),
         }
+        !self.has_ended
     }
 
-    fn would_wait(&self, patience: Duration) -> bool {
-        !self.ended && self.live.as_ref().is_some_and(|file| !has_input(file, patience))
-    }
-
-    /// Whether the next line, or the end, is here or arrives within `patience`.
+    /// Where the line at `place` starts among the buffered bytes, and its length if it has ended.
     #[inline]
-    pub(super) fn line_is_ready(&mut self, patience: Duration) -> bool {
-        loop {
-            self.finish_line_ending();
-            if self.start < self.whole_lines_end || self.ended || self.end - self.start > MAX_LINE {
-                return true;
-            }
-            if self.would_wait(patience) {
+    fn locate(&self, place: Place) -> (usize, Option<usize>) {
+        let mut start = (place.offset - self.place.offset) as usize;
+        // The halves of a CRLF may arrive apart.
+        start += usize::from(place.after_return && self.buffered().get(start) == Some(&b'\n'));
+        (start, memchr::memchr2(b'\n', b'\r', &self.buffered()[start..]))
+    }
+
+    /// Whether the line at `place`, or the end, is here or arrives within `patience`.
+    pub(super) fn arrives(&mut self, place: Place, patience: Duration) -> bool {
+        while let Some(pipe) = self.file.as_ref().filter(|_| self.length.is_none() && !self.has_ended)
+            && self.locate(place).1.is_none()
+            && self.buffered().len() <= MAX_LINE
+        {
+            if !has_input(pipe, patience) {
                 return false;
             }
             self.fill();
         }
+        true
     }
 
-    /// Drops the second half of a CRLF whose halves arrived apart.
-    #[inline]
-    fn finish_line_ending(&mut self) {
-        if self.after_return && self.buffered().first() == Some(&b'\n') {
-            self.advance(1);
-        }
-    }
-
-    /// The next line and its ending, which is empty at the end of the text. Of a line longer than
-    /// [`MAX_LINE`] it may give only that much and a little more.
-    pub(super) fn peek_line(&mut self) -> Option<(&[u8], &[u8])> {
-        loop {
-            self.finish_line_ending();
-            if self.start < self.whole_lines_end || self.end - self.start > MAX_LINE || !self.fill() {
-                break;
+    /// The line at `place`, which moves past it. Of one longer than [`MAX_LINE`] it may give only
+    /// a little more than that.
+    pub(super) fn line_at(&mut self, place: &mut Place) -> Option<Line> {
+        let (start, length) = loop {
+            match self.locate(*place) {
+                (start, None) if self.buffered().len() - start <= MAX_LINE && self.fill() => {}
+                found => break found,
             }
-        }
-        let text = self.buffered();
-        match memchr2(b'\n', b'\r', text) {
-            Some(at) => Some((&text[..at], &text[at..at + 1 + usize::from(text[at..].starts_with(b"\r\n"))])),
-            None => (!text.is_empty() && self.failure.is_none()).then_some((text, &[])),
-        }
-    }
-
-    /// Up to `most` of the coming lines, without using them up. It waits for the first only if `wait`.
-    pub(super) fn lines_ahead(&mut self, most: usize, wait: bool) -> Vec<String> {
-        if wait {
-            self.peek_line();
-        }
-        let has_enough = |text: &[u8]| {
-            text.len() >= MAX_LOOKAHEAD || memchr2_iter(b'\n', b'\r', text).nth(2 * most).is_some()
         };
-        while !has_enough(self.buffered()) && !self.would_wait(GRACE) && self.fill() {}
-        self.finish_line_ending();
-        let end = if self.ended { self.end } else { self.whole_lines_end.max(self.start) };
-        let mut text = &self.buffer[self.start..end.min(self.start + MAX_LOOKAHEAD)];
-        let mut lines = Vec::new();
-        while lines.len() < most && !text.is_empty() {
-            let (line, rest) = text.split_at(memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
-            let mut folded = String::new();
-            symbols::fold(line, &mut folded);
-            lines.push(folded);
-            text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+        let rest = &self.buffered()[start..];
+        if length.is_none() && (rest.is_empty() || self.failure.is_some()) {
+            return None;
         }
-        lines
+        let (text, after) = rest.split_at(length.unwrap_or(rest.len()));
+        let ending =
+            ["\r\n", "\r", "\n", ""].into_iter().find(|ending| after.starts_with(ending.as_bytes()))?;
+        let number = place.line;
+        *place = Place {
+            offset: self.place.offset + (start + text.len() + ending.len()) as u64,
+            line: number + u64::from(!ending.is_empty()),
+            after_return: ending == "\r",
+        };
+        // DOS ends a file with this character.
+        let text = text.strip_suffix(b"\x1a").unwrap_or(text);
+        Some(Line { number, text: symbols::fold(text).into_owned(), ending })
     }
 
+    /// Fails if the text up to `place` is too long for one line.
+    pub(super) fn check_line(&self, place: Place) -> Result<(), Fatal> {
+        let is_too_long = place.offset - self.place.offset > MAX_LINE as u64;
+        if is_too_long { fatal(self.place.line, too_long("the line")) } else { Ok(()) }
+    }
+
+    /// The lines from `place` on, as far as they are near and do not keep a pipe's reader waiting.
+    pub(super) fn lines_ahead(&mut self, mut place: Place) -> impl Iterator<Item = String> {
+        let limit = place.offset + MAX_LOOKAHEAD;
+        std::iter::from_fn(move || {
+            let is_there = place.offset < limit && self.arrives(place, PATIENCE);
+            Some(is_there.then(|| self.line_at(&mut place))??.text)
+        })
+    }
+
+    /// Uses up the text before `place`.
     #[inline]
-    pub(super) fn peek(&mut self) -> Option<u8> {
-        if self.start == self.end {
-            self.fill();
-        }
-        self.buffered().first().copied()
-    }
-
-    /// Whether the text goes on with `prefix`. It waits only while that is still possible.
-    pub(super) fn starts_with(&mut self, prefix: &[u8]) -> bool {
-        while self.end - self.start < prefix.len() && prefix.starts_with(self.buffered()) && self.fill() {}
-        self.buffered().starts_with(prefix)
-    }
-
-    /// Uses up `count` buffered bytes of any kind.
-    #[inline]
-    pub(super) fn advance(&mut self, count: usize) {
-        for &byte in &self.buffer[self.start..][..count] {
-            self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
-            self.after_return = byte == b'\r';
-        }
-        self.start += count;
-        self.offset += count as u64;
+    pub(super) fn skip_to(&mut self, place: Place) {
+        self.start += (place.offset - self.place.offset) as usize;
+        self.place = place;
     }
 
     /// Uses up `count` buffered bytes that are known to hold `lines` line endings.
     #[inline]
-    pub(super) fn advance_lines(&mut self, count: usize, lines: usize) {
-        if count > 0 {
-            self.start += count;
-            self.offset += count as u64;
-            self.line += lines as u64;
-            self.after_return = self.buffer[self.start - 1] == b'\r';
-        }
+    pub(super) fn skip(&mut self, count: usize, lines: u64) {
+        let after_return =
+            self.buffered()[..count].last().map_or(self.place.after_return, |&last| last == b'\r');
+        self.skip_to(Place {
+            offset: self.place.offset + count as u64,
+            line: self.place.line + lines,
+            after_return,
+        });
     }
 
     /// Lets a reader that uses [`BufRead`] take up to [`MAX_LINE`] more bytes.
     pub(super) fn move_fence(&mut self) {
-        self.fence = self.offset + MAX_LINE as u64;
+        self.fence = self.place.offset + MAX_LINE as u64;
     }
 }
 
@@ -261,15 +235,19 @@ impl Read for Input {
 
 impl BufRead for Input {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.offset > self.fence {
+        if self.place.offset > self.fence {
             return Err(io::Error::other(too_long("a tag or text")));
         }
-        self.peek();
+        while self.buffered().is_empty() && self.fill() {}
         Ok(self.buffered())
     }
 
+    #[inline]
     fn consume(&mut self, count: usize) {
-        self.advance(count);
+        let text = &self.buffered()[..count];
+        let after_return = |at: usize| if at == 0 { self.place.after_return } else { text[at - 1] == b'\r' };
+        let endings = memchr::memchr2_iter(b'\n', b'\r', text);
+        self.skip(count, endings.filter(|&at| text[at] == b'\r' || !after_return(at)).count() as u64);
     }
 }
 
@@ -291,8 +269,9 @@ fn has_input(file: &File, patience: Duration) -> bool {
         && watched[0].revents().intersects(PollFlags::IN | PollFlags::HUP)
 }
 
-/// With no way to ask, assume a wait: puzzles are then handed on early, never late.
+/// With no way to ask, puzzles are handed on at once, and text that could change the reading is
+/// awaited from anything but a terminal.
 #[cfg(not(unix))]
-fn has_input(_file: &File, _patience: Duration) -> bool {
-    false
+fn has_input(file: &File, patience: Duration) -> bool {
+    patience == PATIENCE && !io::IsTerminal::is_terminal(file)
 }

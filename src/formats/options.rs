@@ -16,8 +16,12 @@ pub struct ReadOptions {
     pub(crate) format: Option<Format>,
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "text_or_number")]
     pub(crate) column: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "text_or_number")]
+    pub(crate) solution_column: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "size")]
     pub(crate) size: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) boxes: Option<Boxes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) symbols: Option<Symbols>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -43,6 +47,16 @@ impl ReadOptions {
     /// The column or JSON key that holds the puzzles: a name, or a position from 1.
     pub fn column(self, column: impl Into<String>) -> Self {
         Self { column: Some(column.into()), ..self }
+    }
+
+    /// The column or JSON key that holds the solutions: a name, or a position from 1.
+    pub fn solution_column(self, column: impl Into<String>) -> Self {
+        Self { solution_column: Some(column.into()), ..self }
+    }
+
+    /// The boxes of 6x6 or 12x12 grids.
+    pub fn boxes(self, boxes: Boxes) -> Self {
+        Self { boxes: Some(boxes), ..self }
     }
 
     /// The size of every grid.
@@ -90,6 +104,32 @@ choices! {
         FromZero = "from-0" | "hex",
         /// A is the first digit
         Letters = "letters",
+    }
+}
+
+choices! {
+    /// The rows by columns of a box, at the sizes where boxes are not square.
+    #[non_exhaustive]
+    pub enum Boxes {
+        /// Wide boxes in a 6x6 grid
+        TwoByThree = "2x3",
+        /// Tall boxes in a 6x6 grid
+        ThreeByTwo = "3x2",
+        /// Wide boxes in a 12x12 grid
+        ThreeByFour = "3x4",
+        /// Tall boxes in a 12x12 grid
+        FourByThree = "4x3",
+    }
+}
+
+impl Boxes {
+    pub(super) fn shape(self) -> Shape {
+        match self {
+            Self::TwoByThree => Shape::boxed(2, 3),
+            Self::ThreeByTwo => Shape::boxed(3, 2),
+            Self::ThreeByFour => Shape::boxed(3, 4),
+            Self::FourByThree => Shape::boxed(4, 3),
+        }
     }
 }
 

@@ -3,13 +3,18 @@
 //! A name or a heading settles it. Otherwise the order of the file does: a full grid is a solution
 //! where puzzles and solutions alternate, or where all the solutions follow all the puzzles, and a
 //! puzzle where it strays into a list. Seeing which takes at most three more grids, so the newest
-//! ones wait in a window.
+//! ones wait in a window. When a pipe pauses, puzzles are handed on early, but they stay in the
+//! window, so the pause changes no verdict.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::time::Duration;
 
-use super::find::{Entry, Origin, Standing};
+use super::found::{Entry, Standing};
+use super::input::PATIENCE;
 use super::words::Notes;
+
+/// How long the first puzzle on a pipe waits for a solution or a label.
+const GRACE: Duration = Duration::from_millis(40);
 
 /// Which of a pair comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,14 +34,12 @@ enum Verdict {
 
 #[derive(Clone)]
 struct Slot {
-    origin: Arc<Origin>,
     entry: Entry,
-    standing: Standing,
+    /// Whether it has no blank, or is named as an answer to the puzzle before.
     is_full: bool,
     follows_flaw: bool,
     /// Whether it does not break the alternation, as it has its solution or a reason to lack one.
     is_accounted_for: bool,
-    /// Whether it stays only so that a solution that comes late is recognised.
     is_handed_on: bool,
     /// Whether it solves a neighbour, but in a list.
     is_stray: bool,
@@ -44,14 +47,11 @@ struct Slot {
 
 impl Slot {
     fn may_be_solution(&self) -> bool {
-        self.is_full
-            && self.standing != Standing::Puzzle
-            && self.entry.solution.is_none()
-            && !self.is_handed_on
+        self.is_full && self.entry.standing != Standing::Puzzle && self.entry.solution.is_none()
     }
 
     fn is_named_solution(&self) -> bool {
-        self.may_be_solution() && self.standing == Standing::Solution
+        self.may_be_solution() && self.entry.standing != Standing::Unknown
     }
 
     fn may_take(&self, full: &Self) -> bool {
@@ -63,11 +63,7 @@ impl Slot {
 
     /// Whether `full` keeps so many givens that it is meant as the solution, even if it has a typo.
     fn is_solved_by(&self, full: &Self) -> bool {
-        let pairs = || self.entry.cells.iter().zip(&full.entry.cells);
-        self.may_take(full) && {
-            let (givens, kept) = (self.entry.puzzle().clues(), pairs().filter(|(a, b)| a == b).count());
-            givens >= self.entry.shape.side() && kept * 10 >= givens * 9
-        }
+        self.may_take(full) && keeps_givens(&self.entry, &full.entry)
     }
 
     fn pairs_with(&self, next: &Self, order: Order) -> bool {
@@ -75,12 +71,19 @@ impl Slot {
             Order::PuzzleFirst => self.is_solved_by(next),
             // A generator prints the full grid, and then digs many cells out of it.
             Order::SolutionFirst => {
-                next.standing == Standing::Unknown
+                next.entry.standing == Standing::Unknown
                     && next.is_solved_by(self)
                     && next.entry.puzzle().clues() * 3 <= next.entry.cells.len() * 2
             }
         }
     }
+}
+
+fn keeps_givens(puzzle: &Entry, answer: &Entry) -> bool {
+    let pairs = puzzle.cells.iter().zip(&answer.cells);
+    let kept: u16 = pairs.map(|(&given, &digit)| u16::from(given == digit && given != 0)).sum();
+    let givens = puzzle.puzzle().clues();
+    puzzle.shape == answer.shape && givens >= puzzle.shape.side() && usize::from(kept) * 10 >= givens * 9
 }
 
 /// How many full grids were read in some way, and where the first is.
@@ -93,7 +96,7 @@ pub(super) struct Sightings {
 impl Sightings {
     fn add(&mut self, slot: &Slot) {
         if self.count == 0 {
-            self.first = format!("{}:{}", slot.origin.name, slot.entry.line);
+            self.first = format!("{}:{}", slot.entry.origin.name, slot.entry.line);
         }
         self.count += 1;
     }
@@ -105,51 +108,80 @@ pub(super) struct Pairing {
     /// The order of the last pair.
     order: Option<Order>,
     /// The puzzles with no solution since that pair, or since the start.
-    lone: u64,
+    pub(super) lone: u64,
     /// The first two grids, by which a list of solutions is known.
     openers: Vec<Slot>,
     /// Whether such a list is being read.
     in_solutions: bool,
     has_seen_blanks: bool,
     follows_flaw: bool,
+    has_late_notes: bool,
+    /// Whether a full grid has been handed on early.
+    takes_full_grids: bool,
+    /// The puzzles that are settled.
+    pub(super) ready: VecDeque<Entry>,
+    /// Why the reading cannot go on, once those are taken.
+    pub(super) error: Option<String>,
     pub(super) solutions: Sightings,
     pub(super) strays: Sightings,
 }
 
 impl Pairing {
-    pub(super) fn push(&mut self, origin: Arc<Origin>, entry: Entry, standing: Standing) {
-        let is_full = memchr::memchr(0, &entry.cells).is_none();
+    pub(super) fn push(&mut self, entry: Entry) {
+        let answers_last = || {
+            let last =
+                self.window.iter().rposition(|slot| !slot.is_full).map(|at| (at, &self.window[at].entry));
+            last.is_some_and(|(at, last)| {
+                keeps_givens(last, &entry) || last.solution.is_some() || at + 1 < self.window.len()
+            })
+        };
+        let is_full = memchr::memchr(0, &entry.cells).is_none()
+            || (entry.standing == Standing::Answer && answers_last());
         let follows_flaw = std::mem::take(&mut self.follows_flaw);
         self.has_seen_blanks |= !is_full;
-        self.window.push_back(Slot {
-            origin,
+        let slot = Slot {
             entry,
-            standing,
             is_full,
             follows_flaw,
             is_accounted_for: follows_flaw,
             is_handed_on: false,
             is_stray: false,
-        });
+        };
         if self.openers.len() < 2 {
-            self.openers.extend(self.window.back().cloned());
+            self.openers.push(slot.clone());
         }
+        self.window.push_back(slot);
+        self.decide(false);
     }
 
-    /// Notes a malformed grid, which may be the solution of the one before or the puzzle of the next.
+    /// Takes a malformed grid, which may be the solution of the one before or the puzzle of the next.
     pub(super) fn push_flaw(&mut self) {
-        self.window.clear();
+        self.excuse();
+        self.decide(true);
         self.follows_flaw = true;
     }
 
-    /// Whether nothing here needs to see the coming puzzles.
-    pub(super) fn allows_plain(&self) -> bool {
-        self.openers.len() == 2 && self.undecided() == 0
+    /// Ends the reading after the puzzles so far.
+    pub(super) fn fail(&mut self, error: String) {
+        self.push_flaw();
+        self.error.get_or_insert(error);
     }
 
-    /// Notes puzzles that went past on the fast path.
-    pub(super) fn push_plain(&mut self, puzzles: usize) {
-        self.lone += (self.window.drain(..).len() + puzzles) as u64;
+    /// Ends the reading before the newest puzzle, if that has not been handed on.
+    pub(super) fn refuse_variant(&mut self, error: String) {
+        self.window.truncate(self.window.iter().rposition(|slot| !slot.is_full).unwrap_or(self.window.len()));
+        self.fail(error);
+    }
+
+    /// Settles every grid by those so far; false if none was waiting.
+    pub(super) fn finish(&mut self) -> bool {
+        !self.window.is_empty() && self.decide(true).is_some()
+    }
+
+    /// The newest puzzle, if those that come may bypass the window once it is empty.
+    pub(super) fn before_bypass(&self) -> Option<&Entry> {
+        let is_settled = self.openers.len() == 2 && !self.window.iter().any(Slot::may_be_solution);
+        self.window.back().filter(|_| is_settled).map(|slot| &slot.entry)
     }
 
     /// Notes that the file says why the newest puzzle has no solution.
@@ -160,68 +192,90 @@ impl Pairing {
     }
 
     pub(super) fn annotate(&mut self, notes: &Notes) {
+        self.has_late_notes = true;
         if let Some(newest) = self.window.back_mut() {
             newest.entry.notes.fill_from(notes);
         }
     }
 
-    /// Takes back the newest grid; false if it is too late.
-    pub(super) fn retract(&mut self) -> bool {
-        self.window.pop_back_if(|slot| !slot.is_handed_on && slot.entry.solution.is_none()).is_some()
+    /// How long to wait on a pipe before handing on the newest grids as they are; `None` if there
+    /// are none.
+    pub(super) fn patience(&self) -> Option<Duration> {
+        let newest = self.window.iter().rfind(|slot| !slot.is_handed_on)?;
+        let awaits_solution =
+            self.order == Some(Order::PuzzleFirst) && self.lone == 0 && newest.entry.solution.is_none();
+        Some(match self.window.iter().any(|slot| slot.may_be_solution() && !slot.is_handed_on) {
+            true if !self.takes_full_grids => PATIENCE,
+            _ if awaits_solution || self.has_late_notes => PATIENCE,
+            _ if self.openers.len() == 1 => GRACE,
+            _ => Duration::ZERO,
+        })
     }
 
-    pub(super) fn is_holding(&self) -> bool {
-        self.window.back().is_some_and(|slot| !slot.is_handed_on)
+    /// Hands on the puzzles that wait, but for a last full grid that fits another.
+    pub(super) fn hand_on_early(&mut self) {
+        for at in 0..self.window.len() {
+            let slot = &self.window[at];
+            let mut others = self.window.iter().chain(&self.openers).filter(|other| !other.is_full);
+            if slot.is_handed_on {
+                continue;
+            }
+            if slot.may_be_solution()
+                && (slot.is_named_solution()
+                    || self.order.is_some()
+                    || others.any(|other| other.is_solved_by(slot)))
+            {
+                // Puzzles must not wait behind it, so it is taken for the solution that it seems.
+                if self.window.range(at..).any(|later| !later.is_full) {
+                    self.window[at].entry.standing = Standing::Solution;
+                }
+                continue;
+            }
+            self.takes_full_grids |= slot.may_be_solution();
+            self.ready.push_back(slot.entry.clone());
+            self.window[at].is_handed_on = true;
+        }
     }
 
-    /// The full grids in the window that may still turn out to be solutions.
-    pub(super) fn undecided(&self) -> u64 {
-        self.window.iter().filter(|slot| slot.may_be_solution()).count() as u64
-    }
-
-    /// The next grid that is sure to be a puzzle, and to have nothing more added to it. With
-    /// `is_final` it goes by the grids so far, and holds none back.
-    pub(super) fn next(&mut self, is_final: bool) -> Option<(Arc<Origin>, Entry)> {
-        while self.window.len() > 1 || (is_final && self.is_holding()) {
+    /// Settles the grids that nothing to come can change, or with `is_final` all of them.
+    fn decide(&mut self, is_final: bool) -> Option<()> {
+        while self.window.len() > usize::from(!is_final) {
             match self.judge(is_final)? {
-                Verdict::Pair(order) => self.join(order),
+                Verdict::Pair(order) => {
+                    let full = self.take_solution(usize::from(order == Order::PuzzleFirst))?;
+                    let puzzle = &mut self.window[0];
+                    puzzle.entry.notes.fill_from(&full.notes);
+                    (puzzle.entry.solution, puzzle.is_accounted_for) = (Some(full.cells), true);
+                    (self.order, self.lone) = (Some(order), 0);
+                }
                 Verdict::Solution(order) => {
-                    self.solutions.add(&self.window.pop_front()?);
+                    self.take_solution(0)?;
                     if order.is_some() {
                         (self.order, self.lone) = (order, 0);
                     }
                 }
                 Verdict::Puzzle => {
-                    if let Some(puzzle) = self.hand_on() {
-                        return Some(puzzle);
+                    let first = self.window.pop_front()?;
+                    if first.is_stray {
+                        self.strays.add(&first);
                     }
+                    self.lone += u64::from(!first.is_accounted_for);
+                    self.ready.extend((!first.is_handed_on).then_some(first.entry));
                 }
             }
         }
-        None
+        Some(())
     }
 
-    fn hand_on(&mut self) -> Option<(Arc<Origin>, Entry)> {
-        let first = self.window.front().filter(|first| first.is_stray);
-        first.into_iter().for_each(|stray| self.strays.add(stray));
-        if self.window.len() == 1 {
-            let newest = &mut self.window[0];
-            (newest.is_handed_on, newest.is_stray) = (true, false);
-            return Some((Arc::clone(&newest.origin), newest.entry.clone()));
-        }
-        let first = self.window.pop_front()?;
-        self.lone += u64::from(!first.is_accounted_for);
-        (!first.is_handed_on).then_some((first.origin, first.entry))
-    }
-
-    fn join(&mut self, order: Order) {
-        let Some(full) = self.window.remove(usize::from(order == Order::PuzzleFirst)) else { return };
+    fn take_solution(&mut self, at: usize) -> Option<Entry> {
+        let full = self.window.remove(at)?;
         self.solutions.add(&full);
-        let puzzle = &mut self.window[0];
-        puzzle.entry.notes.fill_from(&full.entry.notes);
-        puzzle.entry.solution = Some(full.entry.cells);
-        puzzle.is_accounted_for = true;
-        (self.order, self.lone) = (Some(order), 0);
+        if full.is_handed_on {
+            let cause = "this full grid was taken for a puzzle while the pipe paused, but it solves a later one: \
+                read from a file, or add --no-pairing";
+            self.error = Some(full.entry.origin.at(full.entry.line, cause));
+        }
+        Some(full.entry)
     }
 
     /// What the first grid is; `None` if that depends on grids to come.
@@ -243,7 +297,7 @@ impl Pairing {
         let first = &self.window[0];
         Some(if !first.may_be_solution() {
             Verdict::Puzzle
-        } else if first.is_named_solution() && (self.has_seen_blanks || first.origin.holds_solutions) {
+        } else if first.is_named_solution() && (self.has_seen_blanks || first.entry.origin.holds_solutions) {
             Verdict::Solution(None)
         } else if self.continues(Order::SolutionFirst, 0)
             && self.window.get(1).is_none_or(|next| !next.is_full)

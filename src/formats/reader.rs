@@ -1,21 +1,24 @@
 //! The stream of blocks: it moves through the files, and stops at flaws or counts them.
 
-use std::fmt::Write;
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::block::Block;
-use super::collector::{Collector, Event, Flaw, Tally};
-use super::find::Origin;
-use super::input::Input;
+use super::fast::Pattern;
+use super::found::{Entry, Event, Findings, Found, Origin, Parser, Standing};
+use super::input::{Fatal, Input};
+use super::layout::Layout;
 use super::options::ReadOptions;
-use super::parser::Parser;
+use super::pairing::Pairing;
+use super::summary::Summary;
+use super::validate::Validator;
+use super::{repair, variant};
 use crate::base::error::ReadError;
-use crate::base::text::{counted, thousands};
 use crate::puzzle::Shape;
 
-/// How many of the puzzles or files left out the summary names.
-const MAX_NAMED: usize = 20;
+/// The most lines that the parser reads before the fast path is tried again.
+const MAX_BACKOFF: u64 = 256;
 
 type Result<T> = std::result::Result<T, ReadError>;
 
@@ -31,6 +34,17 @@ impl Part {
     }
 }
 
+/// The file being read.
+struct Open {
+    parser: Box<dyn Parser>,
+    validator: Validator,
+    /// The line of the last record; 0 if there is none.
+    last_line: u64,
+    pattern: Option<Pattern>,
+    /// The line at which a pattern is next learned, and how far off the one after will be.
+    backoff: (u64, u64),
+}
+
 /// The puzzles of one input as a stream of [`Block`]s, in constant memory.
 ///
 /// A block holds what has arrived, so a puzzle typed into a pipe is seen at once. The puzzles before
@@ -40,19 +54,15 @@ pub struct Reader {
     spare: Block,
     /// A dataset in memory, in place of any parts, and how many of its puzzles have been handed on.
     stored: Option<(Arc<Vec<Block>>, usize)>,
-    name: String,
-    is_folder: bool,
     parts: std::vec::IntoIter<Part>,
-    /// The file being read, and the tally when it began.
-    parser: Option<(Parser, Tally)>,
-    collector: Collector,
-    /// What the files that have ended turned out to be.
-    formats: Vec<String>,
-    files: u64,
-    barren_files: Vec<String>,
-    shapes: Vec<Shape>,
-    has_marks: bool,
-    skipped: Vec<String>,
+    file: Option<Box<Open>>,
+    options: ReadOptions,
+    findings: Findings,
+    pairing: Pairing,
+    summary: Summary,
+    /// Whether puzzles are handed on while a pipe pauses.
+    is_prompt: bool,
+    progress: Option<(u64, u64)>,
     has_failed: bool,
 }
 
@@ -61,35 +71,42 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Result<Block>> {
         let mut block = std::mem::take(&mut self.spare);
-        self.read(&mut block, self.block_size).map(|has_puzzles| has_puzzles.then_some(block)).transpose()
+        block.clear();
+        if let Err(error) = (!self.has_failed).then(|| self.fill(&mut block))? {
+            self.has_failed = true;
+            return Some(Err(error));
+        }
+        self.summary.count(&block);
+        self.progress = self.file.as_mut().and_then(|file| file.parser.input().progress());
+        (block.len() > 0).then_some(Ok(block))
     }
 }
 
 impl Reader {
     /// A reader of one part, or of the parts of the folder with this name.
     pub(super) fn new(folder: Option<String>, parts: Vec<Part>, options: &ReadOptions) -> Self {
+        let (is_folder, are_boxes_given) = (folder.is_some(), options.boxes.is_some());
+        let name = folder.or_else(|| Some(parts.first()?.origin.name.clone())).unwrap_or_default();
         Self {
             block_size: 4096,
             spare: Block::default(),
             stored: None,
-            is_folder: folder.is_some(),
-            name: folder.or_else(|| Some(parts.first()?.origin.name.clone())).unwrap_or_default(),
             parts: parts.into_iter(),
-            parser: None,
-            collector: Collector::new(options),
-            formats: Vec::new(),
-            files: 0,
-            barren_files: Vec::new(),
-            shapes: Vec::new(),
-            has_marks: false,
-            skipped: Vec::new(),
+            file: None,
+            options: options.clone(),
+            findings: Findings::default(),
+            pairing: Pairing::default(),
+            summary: Summary { name, is_folder, are_boxes_given, ..Summary::default() },
+            is_prompt: true,
+            progress: None,
             has_failed: false,
         }
     }
 
     pub(super) fn of_blocks(name: &str, blocks: Arc<Vec<Block>>) -> Self {
-        let empty = Self::new(None, Vec::new(), &ReadOptions::default());
-        Self { name: name.to_owned(), stored: Some((blocks, 0)), ..empty }
+        let mut reader = Self::new(None, Vec::new(), &ReadOptions::default());
+        (reader.summary.name, reader.summary.are_boxes_given) = (name.to_owned(), true);
+        Self { stored: Some((blocks, 0)), ..reader }
     }
 
     /// A reader of the contents of a file, compressed or not.
@@ -103,31 +120,42 @@ impl Reader {
         self.block_size = puzzles.max(1);
     }
 
+    /// Makes it wait for a slow pipe however long that takes, so that no solution or label comes
+    /// too late for its puzzle.
+    pub(crate) fn wait_for_pipes(&mut self) {
+        self.is_prompt = false;
+    }
+
     /// Takes a block back, so that the next one needs no new memory.
     pub(crate) fn reuse(&mut self, block: Block) {
         self.spare = block;
     }
 
-    fn read(&mut self, block: &mut Block, most: usize) -> Result<bool> {
-        block.clear();
-        if self.has_failed {
-            return Ok(false);
+    /// How far the reading is, and out of how much, in bytes, files or puzzles. A pipe does not tell.
+    pub fn progress(&self) -> Option<(u64, u64)> {
+        let done = self.summary.files + self.summary.barren_files.count;
+        let left = self.parts.len() as u64 + u64::from(self.file.is_some());
+        match &self.stored {
+            Some((blocks, done)) => Some((*done as u64, blocks.iter().map(Block::len).sum::<usize>() as u64)),
+            None if self.file.is_some() && !self.summary.is_folder => self.progress,
+            None => Some((done, done + left)),
         }
-        self.fill(block, most).inspect_err(|_| self.has_failed = true)?;
-        let puzzles = block.puzzles();
-        if !puzzles.is_empty() && !self.shapes.contains(&puzzles.shape()) {
-            self.shapes.push(puzzles.shape());
-        }
-        self.has_marks |= puzzles.has_marks();
-        Ok(!puzzles.is_empty())
     }
 
-    fn fill(&mut self, block: &mut Block, most: usize) -> Result<()> {
+    /// What was read and what was left out, for the user once the reading is done.
+    pub fn summary(&self) -> String {
+        let layout = self.file.as_ref().map(|file| file.parser.describe());
+        self.summary.text(layout, &self.findings, &self.pairing)
+    }
+
+    fn fill(&mut self, block: &mut Block) -> Result<()> {
         if let Some((blocks, done)) = &mut self.stored {
             let mut start = *done;
             for stored in blocks.iter() {
                 if start < stored.len() {
-                    block.append(stored, start..stored.len().min(start.saturating_add(most)));
+                    (start..stored.len())
+                        .take(self.block_size)
+                        .for_each(|at| block.copy(stored, at, stored.record(at)));
                     break;
                 }
                 start -= stored.len();
@@ -135,168 +163,162 @@ impl Reader {
             *done += block.len();
             return Ok(());
         }
+        let mut is_paused = false;
         loop {
-            self.take_ready(block, most)?;
-            if block.len() == most || self.collector.has_ready() {
+            let has_room = |block: &Block| block.len() < self.block_size;
+            let fits = |block: &Block, next: &Entry| {
+                has_room(block) && block.accepts(next.shape, next.marks.is_some())
+            };
+            while let Some(entry) = self.pairing.ready.pop_front_if(|next| fits(block, next)) {
+                block.push_entry(&entry);
+            }
+            let stops = is_paused || self.pairing.error.is_some();
+            if !has_room(block) || !self.pairing.ready.is_empty() || (stops && block.len() > 0) {
                 return Ok(());
             }
-            let Some((parser, _)) = &mut self.parser else {
-                match self.parts.next() {
-                    Some(part) => self.start(part),
-                    None if self.collector.is_holding() => self.collector.release(),
-                    None => return self.check_not_empty(),
+            if let Some(error) = self.pairing.error.take() {
+                return Err(ReadError(error));
+            }
+            let Some(file) = &mut self.file else {
+                if let Some(part) = self.parts.next() {
+                    self.start(part);
+                } else if !self.pairing.finish() {
+                    return self.check_not_empty(block);
                 }
                 continue;
             };
-            let has_puzzles = block.len() > 0 || self.collector.is_holding();
-            if has_puzzles && !parser.input().line_is_ready(self.collector.patience()) {
-                self.collector.release();
-                return self.take_ready(block, most);
-            }
-            if !parser.read_plain(&mut self.collector, block, most) && !parser.step(&mut self.collector) {
-                self.finish_file();
+            let input = file.parser.input();
+            is_paused = self.is_prompt
+                && !is_paused
+                && !input.arrives(input.place, Duration::ZERO)
+                && self.pairing.patience().is_none_or(|patience| !input.arrives(input.place, patience));
+            if is_paused {
+                self.pairing.hand_on_early();
+            } else if !self.read_fast(block) {
+                self.read_on();
             }
         }
     }
 
-    /// Moves puzzles into `block` until it is full, or the next is of another kind or is a flaw.
-    fn take_ready(&mut self, block: &mut Block, most: usize) -> Result<()> {
-        let skip_bad = self.collector.options().skip_bad;
-        let fits = |block: &Block, (_, event): &Event| match event {
-            Ok(entry) => block.len() < most && block.accepts(entry.shape, entry.marks.is_some()),
-            Err(flaw) => block.len() == 0 || (skip_bad && !flaw.is_fatal),
+    fn start(&mut self, Part { origin, open }: Part) {
+        let fault = match open().map(|mut input| (Layout::sniff(&mut input, &self.options), input)) {
+            Ok((Ok(layout), input)) => {
+                let (parser, validator) =
+                    (layout.parser(input, &self.options), Validator::new(origin, &self.options));
+                return self.file =
+                    Some(Box::new(Open { parser, validator, last_line: 0, pattern: None, backoff: (0, 1) }));
+            }
+            Ok((Err(fault), input)) => origin.at(fault.line, &input.failure.unwrap_or(fault.cause)),
+            Err(error) if self.summary.is_folder && error.kind() == io::ErrorKind::Unsupported => {
+                return self.summary.barren_files.add(origin.name);
+            }
+            Err(error) => origin.at(0, &error.to_string()),
         };
-        while let Some((origin, event)) = self.collector.next_if(|event| fits(block, event)) {
+        self.pairing.fail(fault);
+    }
+
+    /// Takes the fast path; false if there is none.
+    fn read_fast(&mut self, block: &mut Block) -> bool {
+        let Some(Open { parser, validator, pattern: Some(pattern), last_line, backoff }) =
+            self.file.as_deref_mut()
+        else {
+            return false;
+        };
+        let (input, room) = (parser.input(), self.block_size - block.len());
+        // The puzzle that waits goes first, once it is sure that no solution or label follows it.
+        if self.pairing.before_bypass().is_some() {
+            return pattern.read(input.buffered(), 1, &mut Block::default()).0 > 0 && self.pairing.finish();
+        }
+        if !block.accepts(Shape::CLASSIC, false) {
+            return false;
+        }
+        let (count, length) = pattern.read(input.buffered(), room, block);
+        block.seal(&validator.origin, input.place.line, count);
+        input.skip(length, count as u64);
+        input.note_puzzle();
+        if count > 0 {
+            (*last_line, *backoff) = (input.place.line - 1, (0, if count > 4 { 1 } else { backoff.1 }));
+        }
+        parser.skipped(count as u64);
+        self.pairing.lone += count as u64;
+        count > 0
+    }
+
+    /// Lets the parser read on, and passes what it finds through the repairs and the validator.
+    fn read_on(&mut self) {
+        let Some(mut file) = self.file.take() else { return };
+        let input = file.parser.input();
+        // A comment may say something of the one line after it, so a pattern is learned from a second.
+        let (start, rest) = (input.place, input.buffered());
+        let is_due = start.line == file.last_line + 1 && file.validator.takes_classic();
+        let sample = (is_due && start.line >= file.backoff.0).then(|| rest[..rest.len().min(512)].to_vec());
+        let outcome = file.parser.read(&mut self.findings);
+        let mut events = std::mem::take(&mut self.findings.events);
+        let is_one_record = events.len() == 1;
+        for event in events.drain(..) {
             match event {
-                Ok(entry) => block.push(&origin, entry),
-                Err(flaw) if flaw.is_fatal || !skip_bad => return Err(ReadError(describe(&origin, &flaw))),
-                Err(flaw) if self.skipped.len() < MAX_NAMED => self.skipped.push(describe(&origin, &flaw)),
-                Err(_) => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn start(&mut self, part: Part) {
-        self.collector.start_file(part.origin);
-        match (part.open)() {
-            Ok(input) => {
-                self.parser = Some((Parser::new(input, self.collector.options()), self.collector.tally()))
-            }
-            Err(error) if self.is_folder && error.kind() == io::ErrorKind::Unsupported => {
-                self.barren_files.push(self.collector.origin().name.clone());
-            }
-            Err(error) => self.collector.fatal(0, error.to_string()),
-        }
-    }
-
-    fn finish_file(&mut self) {
-        let Some((parser, before)) = self.parser.take() else { return };
-        if self.collector.tally() == before {
-            return self.barren_files.push(self.collector.origin().name.clone());
-        }
-        self.files += 1;
-        let format = parser.describe();
-        if !self.formats.contains(&format) {
-            self.formats.push(format);
-        }
-    }
-
-    fn check_not_empty(&self) -> Result<()> {
-        if self.collector.tally().puzzles > 0 {
-            return Ok(());
-        }
-        let options = self.collector.options();
-        let format = options.format.map(|_| " in the format that --format names");
-        let column = options.column.as_ref().map(|column| format!(" in column \"{column}\""));
-        Err(ReadError(format!(
-            "{}: no puzzle found{}{}",
-            self.name,
-            column.as_deref().or(format).unwrap_or_default(),
-            self.left_out()
-        )))
-    }
-
-    /// How far the reading is, and out of how much, in bytes, files or puzzles. A pipe does not tell.
-    pub fn progress(&self) -> Option<(u64, u64)> {
-        if let Some((blocks, done)) = &self.stored {
-            return Some((*done as u64, blocks.iter().map(Block::len).sum::<usize>() as u64));
-        }
-        let done = self.files + self.barren_files.len() as u64;
-        let left = self.parts.len() as u64 + u64::from(self.parser.is_some());
-        match &self.parser {
-            Some((parser, _)) if !self.is_folder => parser.position(),
-            _ => Some((done, done + left)),
-        }
-    }
-
-    /// What was read and what was left out, for the user once the reading is done.
-    pub fn summary(&self) -> String {
-        if let Some((_, done)) = self.stored {
-            return format!("{}: {}", self.name, counted(done as u64, "puzzle"));
-        }
-        let tally = self.collector.tally();
-        let mut facts = vec![counted(tally.puzzles, "puzzle")];
-        if self.is_folder {
-            facts[0] += &format!(" in {}", counted(self.files, "file"));
-        }
-        if self.shapes.iter().any(|&shape| shape != Shape::CLASSIC) {
-            facts.push(self.shapes.iter().map(Shape::to_string).collect::<Vec<_>>().join(" and "));
-        }
-        facts.extend(self.has_marks.then(|| "pencil marks".to_owned()));
-        match (&self.formats[..], &self.parser) {
-            ([], Some((parser, _))) => facts.push(parser.describe()),
-            ([] | [_], _) => facts.extend(self.formats.iter().cloned()),
-            _ => facts.push("several formats".to_owned()),
-        }
-        let pairing = self.collector.pairing();
-        for (grids, one, many) in [
-            (&pairing.solutions, "read as a solution", "read as solutions"),
-            (
-                &pairing.strays,
-                "read as a puzzle though it fits its neighbour",
-                "read as puzzles though they fit their neighbours",
-            ),
-        ] {
-            match grids.count {
-                0 => {}
-                1 => facts.push(format!("1 full grid {one} ({})", grids.first)),
-                count => {
-                    facts.push(format!("{} full grids {many} (first {})", thousands(count), grids.first))
+                Event::Record(record) => self.accept(record, &mut file),
+                Event::Notes(notes) => self.pairing.annotate(&notes),
+                Event::Unsolvable => self.pairing.excuse(),
+                Event::Variant(sign) => {
+                    self.pairing.refuse_variant(file.validator.origin.at(sign.line, &sign.cause))
                 }
             }
         }
-        let mut note = |count: u64, noun, what| {
-            facts.extend((count > 0).then(|| format!("{} {what}", counted(count, noun))))
-        };
-        note(tally.unreadable_solutions, "given solution", "malformed");
-        note(tally.lost_zeros, "puzzle", "with lost leading zeros restored");
-        format!("{}: {}{}", self.name, facts.join(", "), self.left_out())
-    }
-
-    fn left_out(&self) -> String {
-        let mut text = String::new();
-        let mut list = |heading: String, total: u64, named: &[String]| {
-            let named = &named[..named.len().min(MAX_NAMED)];
-            if !named.is_empty() {
-                let _ = write!(text, "\nleft out {heading}:\n  {}", named.join("\n  "));
-            }
-            if !named.is_empty() && total > named.len() as u64 {
-                let _ = write!(text, "\n  and {} more", thousands(total - named.len() as u64));
-            }
-        };
-        let (flaws, barren) = (self.collector.tally().flaws, self.barren_files.len() as u64);
-        list(counted(flaws, "malformed puzzle"), flaws, &self.skipped);
-        if self.is_folder {
-            list(format!("{} with no puzzle", counted(barren, "file")), barren, &self.barren_files);
+        self.findings.events = events;
+        let (input, origin) = (file.parser.input(), &file.validator.origin);
+        file.pattern = None;
+        if let Some(sample) = sample.filter(|_| is_one_record && input.place.line == start.line + 1) {
+            file.backoff = (start.line + file.backoff.1, (2 * file.backoff.1).min(MAX_BACKOFF));
+            let entry = self.pairing.before_bypass().filter(|entry| entry.line == start.line);
+            let line = sample.get(..(input.place.offset - start.offset) as usize);
+            file.pattern = entry.zip(line).and_then(|(entry, line)| Pattern::learn(line, entry));
         }
-        text
+        // A truncated archive also cuts short whatever was being read, and is the better reason.
+        let failure = input.failure.take_if(|_| !matches!(outcome, Ok(true)));
+        match failure.map_or(outcome, |cause| Err(Fatal { line: input.place.line, cause })) {
+            Ok(true) => self.file = Some(file),
+            Ok(false) if file.last_line == 0 => self.summary.barren_files.add(origin.name.clone()),
+            Ok(false) => self.summary.add_file(file.parser.describe(), &file.parser.input().layers),
+            Err(fault) => self.pairing.fail(origin.at(fault.line, &fault.cause)),
+        }
     }
-}
 
-fn describe(origin: &Origin, flaw: &Flaw) -> String {
-    match flaw.line {
-        0 => format!("{}: {}", origin.name, flaw.cause),
-        line => format!("{}:{line}: {}", origin.name, flaw.cause),
+    fn accept(&mut self, mut record: Found, file: &mut Open) {
+        file.last_line = record.line.max(1);
+        file.parser.input().note_puzzle();
+        repair::restore_zeros(&mut record, &mut self.findings);
+        if let Some(pieces) = repair::unglue(&record, self.options.size, &mut self.findings) {
+            return pieces.into_iter().for_each(|piece| self.accept(piece, file));
+        }
+        let line = record.line;
+        if record.standing != Standing::Puzzle && variant::is_region_map(record.puzzle.symbols()) {
+            let cause = variant::refusal("this grid is a map of regions");
+            return self.pairing.refuse_variant(file.validator.origin.at(line, &cause));
+        }
+        match file.validator.check(record).map_err(|cause| file.validator.origin.at(line, &cause)) {
+            _ if self.pairing.error.is_some() => {}
+            Ok(entry) => {
+                if entry.solution.as_ref().is_some_and(|solution| solution.contains(&0)) {
+                    self.findings.count_repair("given solution", "malformed");
+                }
+                self.pairing.push(entry);
+            }
+            Err(message) if self.options.skip_bad => {
+                self.pairing.push_flaw();
+                self.summary.skipped.add(message);
+            }
+            Err(message) => self.pairing.fail(message),
+        }
+    }
+
+    fn check_not_empty(&self, block: &Block) -> Result<()> {
+        if self.summary.puzzles > 0 || block.len() > 0 {
+            return Ok(());
+        }
+        let format = self.options.format.map(|_| " in the format that --format names");
+        let column = self.options.column.as_ref().map(|column| format!(" in column \"{column}\""));
+        let place = column.as_deref().or(format).unwrap_or_default();
+        Err(ReadError(format!("{}: no puzzle found{place}{}", self.summary.name, self.summary.left_out())))
     }
 }

@@ -4,13 +4,16 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::dataset::Dataset;
-use super::find::{Field, Origin};
-use super::input::{Input, MAX_DEPTH};
+use super::field::Field;
+use super::found::Origin;
+use super::input::{Input, MAX_DEPTH, too_deep};
 use super::options::ReadOptions;
 use super::reader::{Part, Reader};
 use super::symbols;
-use super::words::{self, Role};
+use super::words;
 use crate::base::choice::Choice;
 use crate::base::error::ReadError;
 use crate::base::text::suggestion;
@@ -97,17 +100,14 @@ impl Source {
         }
     }
 
-    /// The files that it reads, which no output may replace. A folder that cannot be listed gives
-    /// those found so far: reading it fails anyway.
+    /// The files that it reads, which no output may replace.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
         match self {
-            Self::File(path) => files.push(path.clone()),
-            Self::Folder(folder) => drop(list_files(folder, &mut Vec::new(), &mut files)),
-            Self::Stdin => files.push("/dev/stdin".into()),
-            Self::Builtin(_) | Self::Typed(_) | Self::Memory(_) => {}
+            Self::File(path) => vec![path.clone()],
+            Self::Folder(folder) => files_below(folder).flatten().collect(),
+            Self::Stdin => vec!["/dev/stdin".into()],
+            Self::Builtin(_) | Self::Typed(_) | Self::Memory(_) => Vec::new(),
         }
-        files
     }
 
     /// Starts reading. Every source but standard input can be opened again.
@@ -122,9 +122,8 @@ impl Source {
                 vec![Part { origin: origin(path), open: Box::new(|| Input::from_file(file)) }]
             }
             Self::Folder(folder) => {
-                let mut paths = Vec::new();
-                list_files(folder, &mut Vec::new(), &mut paths)?;
-                let mut parts: Vec<_> = paths.into_iter().map(|path| Part::in_folder(folder, path)).collect();
+                let parts = files_below(folder).map(|path| Ok(Part::in_folder(folder, path?)));
+                let mut parts = parts.collect::<Result<Vec<_>>>()?;
                 // A folder of nothing but solutions is asked for as such.
                 if parts.iter().all(|part| part.origin.holds_solutions) {
                     parts.iter_mut().for_each(|part| part.origin.holds_solutions = false);
@@ -141,7 +140,7 @@ impl Part {
         let inside = path.strip_prefix(folder).unwrap_or(&path);
         let names = || inside.iter().rev().map(|name| name.to_string_lossy());
         let grade = names().chain([last_name(folder).into()]).find_map(|name| words::grade_in(&name));
-        let holds_solutions = names().any(|name| words::role(&name) == Role::Solution);
+        let holds_solutions = names().any(|name| words::role(&name).is_answer());
         let origin = Origin { grade, holds_solutions, ..origin(&path) };
         Self { origin, open: Box::new(|| Input::from_file(File::open(path)?)) }
     }
@@ -227,36 +226,24 @@ fn without_extensions(name: &str) -> &str {
     }
 }
 
-/// Appends the files below `folder` in natural order, leaving out hidden files and documentation.
-fn list_files(folder: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<PathBuf>) -> Result<()> {
-    let unreadable = |error: io::Error| failure(folder, error);
-    let real = folder.canonicalize().map_err(unreadable)?;
-    if ancestors.contains(&real) {
-        return Ok(());
-    }
-    if ancestors.len() == MAX_DEPTH {
-        return Err(failure(folder, super::input::too_deep()));
-    }
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(unreadable)?;
-    paths.sort_by_cached_key(|path| (natural_key(&last_name(path)), path.clone()));
-    ancestors.push(real);
-    for path in paths {
-        let name = last_name(&path).to_lowercase();
-        if [".", "__macosx", "readme", "license", "licence", "copying"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix))
-        {
-            continue;
+/// The files below `folder` in natural order, leaving out hidden files and documentation.
+fn files_below(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let passed_over = [".", "__macosx", "readme", "license", "licence", "copying"];
+        !passed_over.iter().any(|prefix| name.starts_with(prefix))
+    };
+    let order = |entry: &DirEntry| (natural_key(&last_name(entry.path())), entry.path().to_owned());
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_key(order);
+    walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| match entry {
+        Ok(entry) if entry.depth() > MAX_DEPTH => Some(Err(failure(folder, too_deep()))),
+        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+        // A link back to a folder above is no fault, and neither is a broken link that is hidden.
+        Err(error) => {
+            let path = error.path().filter(|path| !last_name(path).starts_with('.'))?;
+            Some(Err(failure(path, error.io_error()?)))
         }
-        if path.is_dir() {
-            list_files(&path, ancestors, files)?;
-        } else if path.is_file() || !path.exists() {
-            files.push(path);
-        }
-    }
-    ancestors.pop();
-    Ok(())
+    })
 }
 
 /// Orders `a2` before `a10`, and `a1.txt` right before `a1-solution.txt`.

@@ -3,6 +3,8 @@
 //! A symbol is one byte: the character as written, [`EMPTY`] for a cell with nothing in it, or
 //! [`NUMBER`] plus the value for a number of two digits.
 
+use std::borrow::Cow;
+
 use crate::puzzle::Shape;
 
 pub(super) const EMPTY: u8 = b' ';
@@ -23,6 +25,17 @@ pub(super) fn is_blank(symbol: u8) -> bool {
 #[inline]
 pub(super) fn is_digit_or_blank(symbol: u8) -> bool {
     symbol.is_ascii_digit() || is_blank(symbol)
+}
+
+/// Whether `symbol` is no given, where `0` is not a digit.
+#[inline]
+pub(super) fn is_open(symbol: u8) -> bool {
+    symbol == b'0' || is_blank(symbol)
+}
+
+/// The number that a symbol spells, with A as 10.
+pub(super) fn value(symbol: u8) -> Option<u8> {
+    symbol.checked_sub(NUMBER).or_else(|| char::from(symbol).to_digit(36).map(|value| value as u8))
 }
 
 /// Whether every symbol is one of `1` to `9` or `blank`. It has no early exit, so it vectorises.
@@ -56,17 +69,19 @@ pub(super) fn is_full(symbols: &[u8]) -> bool {
     let Some(side) = Shape::with_cells(symbols.len()).map(Shape::side) else { return false };
     // A large grid may use 0 or X as a digit, and then has it once a row.
     let is_digit = |symbol| side > 9 && symbols.iter().filter(|&&other| other == symbol).count() == side;
-    let is_open = |&symbol: &u8| match symbol {
+    let is_gap = |&symbol: &u8| match symbol {
         b'0' | b'x' | b'X' => !is_digit(symbol),
         _ => is_blank(symbol),
     };
-    !symbols.iter().any(is_open)
+    !symbols.iter().any(is_gap)
 }
 
-/// Whether each symbol is a blank or the digit that its place in a run of nine stands for.
-pub(super) fn fits_pencil_marks(symbols: &[u8]) -> bool {
-    let digits = (b'1'..=b'9').cycle();
-    symbols.iter().zip(digits).all(|(&symbol, digit)| symbol == digit || symbol == b'0' || is_blank(symbol))
+/// Whether each symbol is a blank or the digit that its place in a run of `side` stands for.
+pub(super) fn fits_pencil_marks(symbols: &[u8], side: u8) -> bool {
+    symbols
+        .iter()
+        .zip((b'1'..=b'0' + side).cycle())
+        .all(|(&symbol, digit)| symbol == digit || is_open(symbol))
 }
 
 /// The symbol of a token that is one cell: `5`, `.`, `12`, `-1`, `5.0`, `None`, or nothing at all.
@@ -89,6 +104,10 @@ pub(super) fn cell(token: &str) -> Option<u8> {
     }
 }
 
+pub(super) fn not_a_cell(token: &str) -> String {
+    format!("{} is neither a blank nor a digit", excerpt(token))
+}
+
 fn number(value: f32) -> Option<u8> {
     match value as i32 {
         _ if value.fract() != 0.0 => None,
@@ -106,9 +125,35 @@ pub(super) fn is_separator(character: char) -> bool {
     is_bracket || character.is_ascii_whitespace() || matches!(character, ',' | ';' | ':' | '|' | '!' | '/')
 }
 
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|token| !token.is_empty())
+}
+
+/// The pieces of `text` between spaces and punctuation that no grid has inside it.
+pub(super) fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    let is_boundary = |character| match character {
+        '.' | '0'..='9' | '!' => false,
+        _ => is_separator(character) || matches!(character, '=' | '#' | '&' | '`' | '<' | '>'),
+    };
+    text.split(is_boundary).filter(|piece| !piece.is_empty())
+}
+
+/// Whether the line plainly has a run of more cells than any row. It spares most lines of a long
+/// list every slower test.
+pub(super) fn has_long_run(text: &str) -> bool {
+    let is_cells = |part: &[u8; 32]| is_classic(part, b'.') || is_classic(part, b'0');
+    text.as_bytes().as_chunks().0.iter().any(is_cells)
+}
+
+/// Whether `text` has words round whatever cells it holds.
+pub(super) fn is_sentence(text: &str) -> bool {
+    let is_word = |piece: &str| piece.len() > 1 && piece.chars().all(char::is_alphabetic);
+    text.contains([' ', '\n']) && pieces(text).any(is_word)
+}
+
 /// The symbols of cells that are written apart (`5 3 0`, `[5, 3, 0]`) or in groups (`530|070`).
 pub(super) fn spread(text: &str) -> Option<Vec<u8>> {
-    let tokens = || text.split(is_separator).filter(|token| !token.is_empty());
+    let tokens = || tokens(text);
     let first = tokens().next()?;
     let is_grouped = tokens().all(|token| token.len() == first.len());
     let characters = || tokens().flat_map(str::bytes);
@@ -130,11 +175,16 @@ pub(super) fn is_large_alphabet(symbols: &[u8]) -> bool {
     in_case(u8::is_ascii_uppercase) || in_case(u8::is_ascii_lowercase)
 }
 
-/// Appends `bytes` as text, with the look-alikes that editors and drawings use replaced by ASCII.
-pub(super) fn fold(bytes: &[u8], out: &mut String) {
+/// `bytes` as text, with the look-alikes that editors and drawings use replaced by ASCII.
+#[inline]
+pub(super) fn fold(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => out.push_str(text),
-        _ => String::from_utf8_lossy(bytes).chars().for_each(|character| fold_character(character, out)),
+        Ok(text) if text.is_ascii() => text.into(),
+        _ => {
+            let mut text = String::new();
+            String::from_utf8_lossy(bytes).chars().for_each(|character| fold_character(character, &mut text));
+            text.into()
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use flate2::read::MultiGzDecoder;
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
@@ -46,21 +48,21 @@ pub(super) fn text_of(mut bytes: Bytes) -> io::Result<(Bytes, Vec<&'static str>)
         }
         let whole = Cursor::new(head.clone()).chain(bytes);
         let (layer, inner): (_, Bytes) = match head[..] {
-            [0x1f, 0x8b, ..] => ("gzip", Box::new(Archive("gzip", MultiGzDecoder::new(whole)))),
+            [0x1f, 0x8b, ..] => ("gzip", Box::new(Archive("gzip", Gzip::new(Box::new(whole))))),
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 ("zstd", Box::new(Archive("zstd", Zstd::new(whole))))
             }
-            [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => {
-                ("UTF-16", Utf16::boxed(whole, u16::from_le_bytes))
-            }
-            [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => {
-                ("UTF-16", Utf16::boxed(whole, u16::from_be_bytes))
-            }
-            _ if head.contains(&0) => return Err(not_text("a binary file, not text")),
             _ => {
-                let (mut head, rest) = whole.into_inner();
-                head.set_position(if head.get_ref().starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
-                return Ok((Box::new(head.chain(rest)), layers));
+                let encoding = match head[..] {
+                    [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
+                    [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
+                    _ if head.contains(&0) => return Err(not_text("a binary file, not text")),
+                    _ => None,
+                };
+                layers.extend(encoding.map(|_| "UTF-16"));
+                let mut decoder = DecodeReaderBytesBuilder::new();
+                let text = decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(whole);
+                return Ok((Box::new(text), layers));
             }
         };
         layers.push(layer);
@@ -94,10 +96,38 @@ struct Archive<R>(&'static str, R);
 impl<R: Read> Read for Archive<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         self.1.read(out).map_err(|error| {
+            if error.kind() == io::ErrorKind::OutOfMemory {
+                return error;
+            }
             let detail = error.to_string();
             let detail = detail.lines().next().unwrap_or_default();
             io::Error::new(error.kind(), format!("the {} archive is truncated or damaged ({detail})", self.0))
         })
+    }
+}
+
+/// Every member of a gzip stream. The crate's own reader fails at the zeros that may pad it.
+struct Gzip(GzDecoder<Box<dyn BufRead + Send>>);
+
+impl Gzip {
+    fn new(packed: Bytes) -> Self {
+        Self(GzDecoder::new(Box::new(BufReader::with_capacity(32 << 10, packed))))
+    }
+}
+
+impl Read for Gzip {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.0.read(out)?;
+            let rest = self.0.get_mut();
+            if count > 0 || rest.fill_buf()?.is_empty() {
+                return Ok(count);
+            }
+            match rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                0 => self.0 = GzDecoder::new(std::mem::replace(rest, Box::new(io::empty()))),
+                zeros => rest.consume(zeros),
+            }
+        }
     }
 }
 
@@ -123,6 +153,13 @@ impl<R: Read> Zstd<R> {
                 if io::copy(&mut self.packed.by_ref().take(length), &mut io::sink())? < length {
                     return Err(io::ErrorKind::UnexpectedEof.into());
                 }
+            }
+            Err(FrameDecoderError::WindowSizeTooBig { requested, .. }) => {
+                let cause = format!(
+                    "the zstd archive has a window of {} MiB, which is too large: unpack it with `zstd -d --long=31`",
+                    requested >> 20
+                );
+                return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause));
             }
             Err(error) => return Err(io::Error::other(error)),
         }
@@ -157,38 +194,5 @@ impl<R: Read> Read for Zstd<R> {
                 self.frame.decode_blocks(&mut self.packed, one_block).map_err(io::Error::other)?;
             }
         }
-    }
-}
-
-/// UTF-16 as UTF-8.
-struct Utf16<R> {
-    wide: R,
-    unit: fn([u8; 2]) -> u16,
-    /// The start of a character whose end has not arrived.
-    partial: Vec<u8>,
-    text: Cursor<Vec<u8>>,
-}
-
-impl<R: Read + Send + 'static> Utf16<R> {
-    fn boxed(wide: R, unit: fn([u8; 2]) -> u16) -> Bytes {
-        Box::new(Self { wide, unit, partial: Vec::new(), text: Cursor::default() })
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while self.text.fill_buf()?.is_empty() {
-            let mut chunk = [0; 16 << 10];
-            match self.wide.read(&mut chunk)? {
-                0 if self.partial.is_empty() => return Ok(0),
-                0 => return Err(io::Error::other("the UTF-16 text is cut off inside a character")),
-                count => self.partial.extend_from_slice(&chunk[..count]),
-            }
-            let mut units: Vec<u16> = self.partial.as_chunks().0.iter().copied().map(self.unit).collect();
-            units.pop_if(|last| (0xd800..0xdc00).contains(last));
-            self.partial.drain(..2 * units.len());
-            self.text = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
-        }
-        self.text.read(out)
     }
 }

@@ -55,6 +55,8 @@ impl<W: Write> Writer<W> {
         if puzzle.marks().is_some() && !matches!(self.format, Output::Line | Output::Csv | Output::Json) {
             bail!(Invalid, "this format cannot hold pencil marks: use --to line, csv or json");
         }
+        let is_held = self.format != Output::Opensudoku || puzzle.shape() == Shape::CLASSIC;
+        ensure!(is_held, Invalid, "OpenSudoku takes only 9x9 puzzles, and this one is {}", puzzle.shape());
         let before = match (self.format, self.written) {
             (Output::Csv, 0) => "puzzle,solution,label,rating\n",
             (Output::Json, 0) => "[\n",
@@ -65,7 +67,9 @@ impl<W: Write> Writer<W> {
             (Output::Grid | Output::Pretty | Output::Sdk, 1..) => "\n",
             _ => "",
         };
-        text.extend_from_slice(before.as_bytes());
+        if !before.is_empty() {
+            text.extend_from_slice(before.as_bytes());
+        }
         match self.format {
             Output::Line => {
                 puzzle.write_canonical(text);
@@ -80,9 +84,7 @@ impl<W: Write> Writer<W> {
                 write_rows(puzzle, text);
             }
             Output::Opensudoku => {
-                // The app knows only 0 as a blank, but in a larger grid 0 could pass for a digit.
-                let blank = if puzzle.shape().side() <= Shape::CLASSIC.side() { "0" } else { "." };
-                writeln!(text, "  <game data=\"{}\"/>", puzzle.to_string().replace('.', blank))?;
+                writeln!(text, "  <game data=\"{}\"/>", puzzle.to_string().replace('.', "0"))?;
             }
         }
         self.written += 1;

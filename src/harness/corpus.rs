@@ -62,6 +62,7 @@ impl Corpus {
         let mut corpus = Self::new(source.name(), input.to_owned(), origin_of(input, source)?);
         let mut reader = source.open(options)?;
         control.progress(&format!("reading {}", source.name()), 0.0);
+        reader.wait_for_pipes();
         for block in &mut reader {
             let block = block?;
             control.check_cancelled()?;

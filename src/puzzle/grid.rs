@@ -123,6 +123,10 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub(super) fn new(shape: Shape, cells: Vec<u8>) -> Self {
+        Self { shape, cells }
+    }
+
     /// A grid of the shape that has this many cells, each 0 for a blank or a digit from 1.
     pub fn from_cells(cells: impl Into<Vec<u8>>) -> Result<Self, ParseGridError> {
         let cells = cells.into();

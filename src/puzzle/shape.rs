@@ -22,8 +22,19 @@ impl Shape {
         Self::boxed(5, 5),
     ];
 
-    const fn boxed(box_height: u8, box_width: u8) -> Self {
+    pub(crate) const fn boxed(box_height: u8, box_width: u8) -> Self {
         Self { box_height, box_width }
+    }
+
+    /// The same size with its boxes turned, which differs only at 6x6 and 12x12.
+    pub(crate) const fn transposed(self) -> Self {
+        Self::boxed(self.box_width, self.box_height)
+    }
+
+    /// Whether its boxes are taller than wide, which only the reading options can ask for.
+    #[inline(always)]
+    pub(crate) const fn is_tall(self) -> bool {
+        self.box_height > self.box_width
     }
 
     /// The shape with `side` rows: 4, 6, 9, 12, 16 or 25.
@@ -57,6 +68,12 @@ impl Shape {
     #[inline]
     pub const fn box_width(self) -> usize {
         self.box_width as usize
+    }
+
+    /// Swaps the rows and columns of each grid in `cells`.
+    pub(crate) fn transpose<T: Copy>(self, cells: &[T]) -> Vec<T> {
+        let (side, count) = (self.side(), self.cells());
+        (0..cells.len()).map(|at| cells[at / count * count + at % side * side + at % count / side]).collect()
     }
 
     /// The row, column and box of a cell, each counted from 0 in reading order among its own kind.

@@ -7,6 +7,8 @@ macro_rules! look_up {
     ($shape:expr, $table:ident[$index:expr]) => {
         match $shape.side() {
             4 => &SIDE_4.$table[$index],
+            6 if $shape.is_tall() => &TALL_6.$table[$index],
+            12 if $shape.is_tall() => &TALL_12.$table[$index],
             6 => &SIDE_6.$table[$index],
             9 => &SIDE_9.$table[$index],
             12 => &SIDE_12.$table[$index],
@@ -70,6 +72,8 @@ const SIDE_9: &Tables<9, 81, 27, 20> = &Tables::new(Shape::ALL[2]);
 const SIDE_12: &Tables<12, 144, 36, 28> = &Tables::new(Shape::ALL[3]);
 const SIDE_16: &Tables<16, 256, 48, 39> = &Tables::new(Shape::ALL[4]);
 const SIDE_25: &Tables<25, 625, 75, 64> = &Tables::new(Shape::ALL[5]);
+const TALL_6: &Tables<6, 36, 18, 12> = &Tables::new(Shape::ALL[1].transposed());
+const TALL_12: &Tables<12, 144, 36, 28> = &Tables::new(Shape::ALL[3].transposed());
 
 struct Tables<const SIDE: usize, const CELLS: usize, const UNITS: usize, const PEERS: usize> {
     unit_numbers: [[u8; 3]; CELLS],
@@ -129,7 +133,7 @@ mod tests {
 
     #[test]
     fn the_tables_agree_with_the_arithmetic_at_every_size() {
-        for shape in Shape::ALL {
+        for shape in Shape::ALL.into_iter().flat_map(|shape| [shape, shape.transposed()]) {
             for cell in 0..shape.cells() {
                 let shares =
                     |other: usize, kind: usize| shape.units_of(other)[kind] == shape.units_of(cell)[kind];

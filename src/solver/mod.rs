@@ -6,6 +6,7 @@ mod outcome;
 mod panics;
 mod parameter;
 mod registry;
+mod transposed;
 
 pub use algorithm::Algorithm;
 pub(crate) use algorithm::ExternalInfo;

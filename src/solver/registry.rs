@@ -1,5 +1,6 @@
 //! Finding solvers by the text that a user typed.
 
+use super::transposed::Transposed;
 use super::{Algorithm, Goal, Settings, Solver};
 use crate::base::error::SpecError;
 use crate::base::text::suggestion;
@@ -104,6 +105,9 @@ pub struct Contestant {
 impl Contestant {
     /// Builds an instance for puzzles of one shape.
     pub fn build(&self, shape: Shape) -> Result<Box<dyn Solver>, SpecError> {
+        if shape.is_tall() {
+            return Ok(Box::new(Transposed(self.build(shape.transposed())?)));
+        }
         let built = if self.algorithm.any_size || shape == Shape::CLASSIC {
             (self.algorithm.build)(&self.settings, shape)
         } else {

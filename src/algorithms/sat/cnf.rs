@@ -94,7 +94,11 @@ fn lean<E>(puzzle: Puzzle<'_>, emit: &mut dyn FnMut(&[Literal]) -> Result<(), E>
 
 /// Each cell's given, or else its candidates. `None` if the givens conflict.
 fn possible_digits(puzzle: Puzzle<'_>) -> Option<Vec<Digits>> {
-    let givens = puzzle.cells().iter().enumerate();
+    let (shape, givens) = (puzzle.shape(), puzzle.cells().iter().enumerate());
+    if shape.is_tall() {
+        let wide = shape.transpose(puzzle.cells());
+        return Some(shape.transpose(&possible_digits(Puzzle::new(shape.transposed(), &wide))?));
+    }
     with_geometry!(puzzle.shape(), G => {
         let grid = Candidates::<G>::new(puzzle).ok()?;
         Some(givens.map(|(cell, &given)| if given == 0 { grid.of(cell) } else { Digits::only(given) }).collect())

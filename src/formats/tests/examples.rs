@@ -5,16 +5,20 @@ use std::io::Write;
 
 use super::{Reading, read};
 
-const P: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
-const S: &str = "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
-const Q: &str = "..3.2.6..9..3.5..1..18.64....81.29..7.......8..67.82....26.95..8..2.3..9..5.1.3..";
-const Q_SOLVED: &str = "483921657967345821251876493548132976729564138136798245372689514814253769695417382";
+pub(super) const P: &str =
+    "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+pub(super) const S: &str =
+    "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
+pub(super) const Q: &str =
+    "..3.2.6..9..3.5..1..18.64....81.29..7.......8..67.82....26.95..8..2.3..9..5.1.3..";
+pub(super) const Q_SOLVED: &str =
+    "483921657967345821251876493548132976729564138136798245372689514814253769695417382";
 
-fn rows(text: &str, width: usize) -> String {
+pub(super) fn rows(text: &str, width: usize) -> String {
     text.as_bytes().chunks(width).map(|row| str::from_utf8(row).unwrap()).collect::<Vec<_>>().join("\n")
 }
 
-fn reading(template: &str, flags: &str) -> Reading {
+pub(super) fn reading(template: &str, flags: &str) -> Reading {
     let names = [("P", P), ("Q", Q), ("S", S), ("T", Q_SOLVED)];
     let fill = |text: String, (name, grid): (&str, &str)| {
         text.replace(&format!("{{{name}}}"), grid)
@@ -24,13 +28,13 @@ fn reading(template: &str, flags: &str) -> Reading {
 }
 
 #[track_caller]
-fn reads(template: &str, flags: &str, puzzles: &[&str]) {
+pub(super) fn reads(template: &str, flags: &str, puzzles: &[&str]) {
     let reading = reading(template, flags);
     assert_eq!((reading.puzzles(), reading.end.clone().err()), (puzzles.to_vec(), None), "{template}");
 }
 
 #[track_caller]
-fn refuses(template: &str, flags: &str, message: &str) {
+pub(super) fn refuses(template: &str, flags: &str, message: &str) {
     let end = reading(template, flags).end;
     assert!(end.as_ref().is_err_and(|error| error.contains(message)), "{:.300}\ngave {end:?}", template);
 }
@@ -167,6 +171,7 @@ fn faults_name_their_line_and_cause() {
     refuses("<!DOCTYPE html>\n<html>", "", "web page");
     refuses("PK\x03\x04", "", "zip archive");
     refuses("", "", "input: no puzzle found");
+    refuses(" ", "--format json", "input: no puzzle found");
     refuses("puzzle,solution\n", "", "input: no puzzle found");
 }
 
@@ -351,7 +356,7 @@ fn grids_with_nothing_between_them_are_counted_off() {
     reads(&rows(P, 9).replacen('\n', "\n  \n", 1), "", &[P]);
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()

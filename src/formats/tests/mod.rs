@@ -2,6 +2,7 @@
 
 mod examples;
 mod layouts;
+mod misreads;
 mod properties;
 
 use super::{ReadOptions, Reader};
@@ -41,7 +42,10 @@ fn read_in_blocks(bytes: Vec<u8>, flags: &str, most: usize) -> Reading {
     };
     let options: ReadOptions =
         toml::from_str(&flags.split("--").skip(1).map(as_key).collect::<String>()).unwrap();
-    let mut reader = Reader::from_bytes(bytes, &options);
+    read_from(Reader::from_bytes(bytes, &options), most)
+}
+
+fn read_from(mut reader: Reader, most: usize) -> Reading {
     reader.set_block_size(most);
     let mut items = Vec::new();
     loop {

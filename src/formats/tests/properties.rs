@@ -141,6 +141,11 @@ fn every_output_format_reads_back_at_every_size() {
     for (shape, &format) in
         Shape::ALL.into_iter().flat_map(|shape| Output::ALL.iter().map(move |format| (shape, format)))
     {
+        if format == Output::Opensudoku && shape != Shape::CLASSIC {
+            let refusal = Writer::new(Vec::new(), format).write(Puzzle::new(shape, &vec![0; shape.cells()]));
+            assert!(refusal.unwrap_err().to_string().contains("only 9x9"));
+            continue;
+        }
         for givens in [0.05, 0.3, 0.3, 0.6, 0.95] {
             let grids: Vec<_> = (0..=rng.below(5)).map(|_| random_puzzle(shape, givens, &mut rng)).collect();
             let (mut text, mut meant) = (Vec::new(), Vec::new());

@@ -37,6 +37,11 @@ pub(crate) fn minlex(puzzle: Puzzle<'_>) -> Result<Grid, NoMinlex> {
     if puzzle.marks().is_some() {
         return Err(NoMinlex::PencilMarks);
     }
+    if puzzle.shape().is_tall() {
+        let (shape, wide) = (puzzle.shape(), puzzle.shape().transpose(puzzle.cells()));
+        let form = minlex(Puzzle::new(shape.transposed(), &wide))?;
+        return Ok(Grid::new(shape, shape.transpose(form.puzzle().cells())));
+    }
     let cells = match puzzle.shape().side() {
         4 => MinlexSearch::<4, 2>::run(puzzle.cells(), u64::MAX),
         6 => MinlexSearch::<6, 3>::run(puzzle.cells(), u64::MAX),
@@ -45,7 +50,7 @@ pub(crate) fn minlex(puzzle: Puzzle<'_>) -> Result<Grid, NoMinlex> {
         16 => MinlexSearch::<16, 4>::run(puzzle.cells(), LARGE_GRID_EFFORT),
         _ => MinlexSearch::<25, 5>::run(puzzle.cells(), LARGE_GRID_EFFORT),
     }?;
-    Ok(Grid::from_cells(cells).expect("a symmetry keeps the shape and the range of digits"))
+    Ok(Grid::new(puzzle.shape(), cells))
 }
 
 /// The search on a grid of `SIDE` rows whose stacks are `WIDTH` columns wide.

@@ -1,69 +1,45 @@
 //! One line as a row of a grid: bare, spaced, delimited, or drawn with borders.
 
-use super::fields;
+use crate::formats::split::{delimiter_of, split};
 use crate::formats::symbols::{self, EMPTY, LONG_RUN, NUMBER, is_blank, is_digit_or_blank};
 use crate::puzzle::Shape;
 
+const MAX_ROW: usize = 400;
 const BARS: [char; 3] = ['|', '!', ':'];
 
-/// What had to be taken off a line to leave a row. A grid's rows must agree on it, or else an
-/// extra cell could pass for decoration.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Trim {
-    label: bool,
-    last_field: bool,
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub(super) symbols: Vec<u8>,
-    pub(super) trim: Trim,
+    /// Whether an empty last field was taken off. A grid's rows must agree on that, or else an
+    /// extra cell could pass unseen.
+    pub(super) is_padded: bool,
 }
 
 impl Row {
-    /// `text` as row number `index`, from 0, of a grid. It may have any width below [`LONG_RUN`].
-    pub(super) fn parse(text: &str, index: usize) -> Option<Self> {
-        if text.len() > 400 {
-            return None;
+    /// `text` as a row with no label. It may have any width below [`LONG_RUN`].
+    pub(super) fn plain(text: &str) -> Option<Self> {
+        // Most rows are nine cells and nothing else, which spares them every other test.
+        if text.len() == 9 && text.bytes().all(|symbol| symbol.is_ascii_digit() || symbol == b'.') {
+            return Some(Self { symbols: text.into(), is_padded: false });
         }
-        if is_bare(text) {
-            return Some(Self { symbols: text.into(), trim: Trim::default() });
+        (text.len() <= MAX_ROW).then(|| Self::of_cells(without_code(text)))?
+    }
+
+    /// `text` as a row that starts with the label of row `index`, from 0.
+    pub(super) fn labelled(text: &str, index: usize) -> Option<Self> {
+        (text.len() <= MAX_ROW).then(|| Self::of_cells(without_label(without_code(text), index)?))?
+    }
+
+    /// `text` as the first row of a grid, with or without a label.
+    pub(crate) fn first(text: &str) -> Option<Self> {
+        match Self::plain(text) {
+            Some(row) if row.has_side() => Some(row),
+            plain => Self::labelled(text, 0).filter(Self::has_side).or(plain),
         }
-        let text = without_code(text);
-        let plain = Self::unlabelled(text);
-        if plain.as_ref().is_some_and(|row| row.has_side() && !row.trim.last_field) {
-            return plain;
-        }
-        let labelled = without_label(text, index).and_then(Self::unlabelled).filter(Self::has_side);
-        let is_better = |row: &Self| {
-            plain.as_ref().is_none_or(|plain| !plain.has_side() || (!row.trim.last_field && index > 0))
-        };
-        labelled.filter(is_better).map(|row| Self { trim: Trim { label: true, ..row.trim }, ..row }).or(plain)
     }
 
-    /// `text` as a later row of a grid whose first row is `self`.
-    pub(super) fn parse_next(&self, text: &str, index: usize) -> Option<Self> {
-        let alike = match self.trim.label {
-            true => without_label(without_code(text), index).and_then(Self::unlabelled),
-            false if is_bare(text) => None,
-            false => Self::unlabelled(without_code(text)),
-        };
-        let alike = alike.map(|row| Self { trim: Trim { label: self.trim.label, ..row.trim }, ..row });
-        alike.or_else(|| Self::parse(text, index))
-    }
-
-    pub(super) fn is_labelled(&self) -> bool {
-        self.trim.label
-    }
-
-    /// `text` as a first row that begins with its label.
-    pub(super) fn parse_labelled(text: &str) -> Option<Self> {
-        let row = without_label(without_code(text), 0).and_then(Self::unlabelled).filter(Self::has_side)?;
-        Some(Self { trim: Trim { label: true, ..row.trim }, ..row })
-    }
-
-    fn unlabelled(text: &str) -> Option<Self> {
-        let plain = |symbols| Self { symbols, trim: Trim::default() };
+    fn of_cells(text: &str) -> Option<Self> {
+        let plain = |symbols| Self { symbols, is_padded: false };
         let row = delimited(text)
             .or_else(|| boxed(text).map(plain))
             .or_else(|| symbols::spread(text).map(plain))?;
@@ -85,7 +61,7 @@ impl Row {
     }
 
     /// Whether it is as wide as some grid.
-    pub(super) fn has_side(&self) -> bool {
+    pub(crate) fn has_side(&self) -> bool {
         Shape::with_side(self.width()).is_some()
     }
 
@@ -103,17 +79,11 @@ impl Row {
 
     /// Whether it counts up from 0 or 1, as the numbers over the columns do.
     pub(super) fn counts_up(&self) -> bool {
-        let value =
-            |symbol: &u8| symbol.checked_sub(NUMBER).map(u32::from).or(char::from(*symbol).to_digit(36));
-        let values: Vec<_> = self.symbols.iter().skip_while(|&&symbol| symbol == EMPTY).map(value).collect();
-        values.len() >= 4
-            && (0..2).any(|first| values.iter().copied().eq((first..).map(Some).take(values.len())))
+        let values =
+            self.symbols.iter().skip_while(|&&symbol| symbol == EMPTY).map(|&symbol| symbols::value(symbol));
+        let count = values.clone().count();
+        count >= 4 && (0..2).any(|first| values.clone().eq((first..).map(Some).take(count)))
     }
-}
-
-/// Whether the line is nine cells and nothing else, as most rows are. That spares it every other test.
-fn is_bare(text: &str) -> bool {
-    text.len() == 9 && text.bytes().all(|symbol| symbol.is_ascii_digit() || symbol == b'.')
 }
 
 /// Whether letters with no blank among them repeat, as in a word and not in a row.
@@ -123,7 +93,7 @@ fn is_word(symbols: &[u8]) -> bool {
 }
 
 /// Whether the line is empty, or only draws a line.
-pub(super) fn is_decoration(text: &str) -> bool {
+pub(crate) fn is_decoration(text: &str) -> bool {
     let has = |wanted: &[u8]| text.bytes().any(|byte| wanted.contains(&byte));
     text.bytes().all(|byte| (byte.is_ascii_punctuation() && byte != b'?') || byte.is_ascii_whitespace())
         && (!has(b".") || has(b"-="))
@@ -191,10 +161,10 @@ fn without_label(text: &str, index: usize) -> Option<&str> {
 
 /// Cells between commas, semicolons or tabs, where an empty field may be a blank.
 fn delimited(text: &str) -> Option<Row> {
-    let fields = fields::split(text, fields::delimiter_of(text)?);
+    let fields = split(text, delimiter_of(text)?);
     let mut symbols: Vec<u8> =
         fields.filter(|&field| field != "|").map(symbols::cell).collect::<Option<_>>()?;
-    let mut trim = Trim::default();
+    let mut is_padded = false;
     let filled = symbols.iter().filter(|&&symbol| symbol != EMPTY).count();
     let is_full =
         Shape::with_side(filled).is_some() && symbols.len() == filled + 1 && symbols.last() == Some(&EMPTY);
@@ -202,23 +172,21 @@ fn delimited(text: &str) -> Option<Row> {
         symbols.retain(|&symbol| symbol != EMPTY);
     } else if symbols.last() == Some(&EMPTY) && Shape::with_side(symbols.len() - 1).is_some() {
         symbols.pop();
-        trim.last_field = true;
+        is_padded = true;
     }
-    Some(Row { symbols, trim })
+    Some(Row { symbols, is_padded })
 }
 
 /// Cells between bars, where a blank is only space, so that a digit's place tells its column.
 fn boxed(text: &str) -> Option<Vec<u8>> {
-    let only_digits =
-        text.bytes().all(|byte| matches!(byte, b'1'..=b'9' | b'A'..=b'P' | b' ' | b'|' | b'!' | b':'))
-            || !text.split(symbols::is_separator).any(|token| {
-                !token.is_empty()
-                    && token
-                        .parse::<u8>()
-                        .map_or(true, |number| number == 0 || token.starts_with('0') || number > 25)
-            });
     let mut parts: Vec<&str> = text.split(BARS).collect();
-    if !only_digits || parts.len() < 3 || !text.is_ascii() {
+    let is_given =
+        |token: &str| !token.starts_with('0') && token.parse::<u8>().is_ok_and(|number| number <= 25);
+    let has_only_givens = || {
+        text.bytes().all(|byte| matches!(byte, b'1'..=b'9' | b'A'..=b'P' | b' ' | b'|' | b'!' | b':'))
+            || symbols::tokens(text).all(is_given)
+    };
+    if parts.len() < 3 || !text.is_ascii() || !has_only_givens() {
         return None;
     }
     let inner = &parts[1..parts.len() - 1];
@@ -262,4 +230,28 @@ fn boxed(text: &str) -> Option<Vec<u8>> {
         }
     }
     Some(symbols)
+}
+
+/// Whether a line inside a grid is a row with a typo, and not the text that follows a short grid.
+pub(super) fn is_damaged(text: &str) -> bool {
+    let visible = || symbols::tokens(text).flat_map(str::chars);
+    let familiar =
+        visible().filter(|&character| u8::try_from(character).is_ok_and(is_digit_or_blank)).count();
+    familiar * 3 >= visible().count() * 2 && familiar < 60
+}
+
+/// Whether a line is so like a row, with its cells apart, that it cannot be passed over as text.
+pub(super) fn is_spaced(text: &str) -> bool {
+    (8..LONG_RUN).contains(&symbols::tokens(text).filter(|token| token.len() == 1).count())
+        && symbols::tokens(text).filter(|token| matches!(*token, "." | "0" | "_")).count() >= 2
+}
+
+/// Whether `text` names the columns of one grid, as R's `V1` to `V9` do.
+pub(super) fn names_columns(text: &str) -> bool {
+    let is_numbered = |(name, number): (&str, usize)| {
+        let digits = name.trim_start_matches(char::is_alphabetic);
+        digits.len() < name.len() && digits.parse() == Ok(number)
+    };
+    symbols::tokens(text).zip(1..).all(is_numbered)
+        && Shape::with_side(symbols::tokens(text).count()).is_some()
 }

@@ -2,13 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use crate::formats::collector::Collector;
-use crate::formats::find::{Field, Standing};
-use crate::formats::symbols::{self, is_blank, is_digit_or_blank};
-use crate::formats::words::{self, Label, Notes, Role};
+use crate::formats::field::Field;
+use crate::formats::found::{Event, Findings, Found, Standing};
+use crate::formats::input::Fatal;
+use crate::formats::symbols::{self, is_digit_or_blank};
+use crate::formats::variant;
+use crate::formats::words::{self, Notes, Role};
+
+pub(crate) fn is_comment(text: &str) -> bool {
+    comment(text).is_some()
+}
 
 /// The text of a comment line.
-pub(super) fn comment(text: &str) -> Option<&str> {
+pub(crate) fn comment(text: &str) -> Option<&str> {
     let text = text.trim_ascii_start();
     match text.as_bytes() {
         // `#12 ...` numbers a puzzle.
@@ -42,14 +48,8 @@ pub(super) fn is_date(text: &str) -> bool {
     matches!(lengths.collect::<Vec<_>>()[..], [4, 2, 2] | [2, 2, 4])
 }
 
-/// Whether the line is a spreadsheet's row of totals.
-pub(super) fn is_total(text: &str) -> bool {
-    let first = text.split(symbols::is_separator).find(|token| !token.is_empty()).unwrap_or_default();
-    ["total", "totals", "sum", "average", "mean"].iter().any(|word| word.eq_ignore_ascii_case(first))
-}
-
 /// Whether the line is a remark under a table, such as `(20 rows)` or `5 puzzles generated`.
-pub(super) fn is_footer(text: &str, delimiter: u8) -> bool {
+pub(crate) fn is_footer(text: &str, delimiter: u8) -> bool {
     let is_one_field =
         delimiter == b' ' || !text.trim_end_matches(char::from(delimiter)).contains(char::from(delimiter));
     is_one_field && text.trim().contains(' ') && is_remark(text)
@@ -68,9 +68,9 @@ pub(super) fn belongs_in_list(text: &str, puzzles_above: RangeInclusive<u64>) ->
     let number = text.trim().trim_end_matches([':', '.', ')']).parse::<u64>().ok();
     let is_next_number =
         number.and_then(|number| number.checked_sub(1)).is_some_and(|above| puzzles_above.contains(&above));
-    let is_heading =
-        words::label_in(text).is_some() || (words::role(text) != Role::Other && !text.trim().contains(' '));
-    let is_end = ["end", "eof"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    let is_heading = words::label_in(text).is_some()
+        || (words::role(text) >= Role::Solution && !text.trim().contains(' '));
+    let is_end = words::is_among(text.trim(), "end eof");
     is_next_number || is_end || is_remark(text) || is_markup(text) || (is_heading && !has_run_of_cells(text))
 }
 
@@ -98,33 +98,30 @@ fn has_run_of_cells(text: &str) -> bool {
 
 /// What the text so far says of the puzzles to come.
 #[derive(Default)]
-pub(super) struct Headings {
+pub(crate) struct Headings {
     /// The label of every puzzle until the next such heading.
-    section: Option<Label>,
+    pub(crate) section: Notes,
     /// The notes on the next puzzle alone.
     next: Notes,
     /// Whether notes follow their puzzle, as qqwing's do, once that is known.
     notes_follow: Option<bool>,
-    puzzles: u64,
-    announces_solution: bool,
+    /// The grids so far, and those of them that are full and so may be solutions.
+    grids: u64,
+    full_grids: u64,
+    announces: Option<Standing>,
     /// Whether this section of an `.sdk` file holds a player's progress.
     in_progress: bool,
-    blank: Option<u8>,
 }
 
 impl Headings {
-    pub(super) fn section(&self) -> Option<Label> {
-        self.section.clone()
+    /// The least and the most puzzles that the grids so far can turn out to be.
+    pub(super) fn puzzles_above(&self) -> RangeInclusive<u64> {
+        self.grids - self.full_grids..=self.grids
     }
 
-    /// The blank that the last puzzle used.
-    pub(super) fn blank(&self) -> Option<u8> {
-        self.blank
-    }
-
-    pub(super) fn saw(&mut self, symbols: &[u8]) {
-        self.blank =
-            symbols.iter().copied().find(|&symbol| symbol == b'0' || is_blank(symbol)).or(self.blank);
+    pub(super) fn count(&mut self, grids: u64, are_full: bool) {
+        self.grids += grids;
+        self.full_grids += grids * u64::from(are_full);
     }
 
     /// Whether the line is in a section that holds no puzzles.
@@ -132,49 +129,59 @@ impl Headings {
         if let Some(name) = text.strip_prefix('[').and_then(|rest| rest.trim_end().strip_suffix(']'))
             && name.bytes().all(|byte| byte.is_ascii_alphabetic())
         {
-            let is_progress = ["state", "pencilmarks", "colours", "colors"]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name));
-            self.in_progress = is_progress && self.puzzles > 0;
+            self.in_progress = self.grids > 0 && words::is_among(name, "state pencilmarks colours colors");
         }
         self.in_progress
     }
 
-    pub(super) fn next_puzzle(&mut self) -> (Notes, Standing) {
-        self.puzzles += 1;
+    /// What holds for the next grid, or for the next data in brackets.
+    pub(super) fn take(&mut self) -> (Notes, Standing) {
         let mut notes = std::mem::take(&mut self.next);
-        notes.label = notes.label.or_else(|| self.section());
-        (notes, if self.announces_solution { Standing::Solution } else { Standing::Unknown })
+        notes.fill_from(&self.section);
+        let standing = self.announces.unwrap_or(Standing::Unknown);
+        self.announces = self.announces.map(|_| Standing::Solution);
+        (notes, standing)
     }
 
-    pub(super) fn read(&mut self, text: &str, out: &mut Collector) {
+    pub(crate) fn push(&mut self, mut record: Found, out: &mut Findings) {
+        let (notes, standing) = self.take();
+        record.inherit(&notes, standing);
+        self.count(1, record.puzzle.is_full());
+        out.push(record);
+    }
+
+    /// Takes in a line of text, or a comment.
+    pub(crate) fn read(&mut self, line: u64, text: &str, out: &mut Findings) {
         if let Some(level) = text.strip_prefix("#L") {
-            return self.next.take(Role::Difficulty, level.trim());
+            return self.next.fill_from(&Notes::of(Role::Difficulty, level.trim()));
         }
         if text.contains("not possible") || text.contains("no solution") {
-            out.excuse();
+            out.events.push(Event::Unsolvable);
+            self.announces = self.announces.map(|_| Standing::Solution);
         }
-        let mut notes = Notes::default();
-        let (key, value) = text.split_once([':', '=']).unwrap_or((text, ""));
-        match words::role(key) {
-            // `Solutions: 1` is a statistic, not a heading.
-            Role::Solution if value.trim().is_empty() && !text.contains([',', ';', '\t']) => {
-                self.announces_solution = self.puzzles > 0
-            }
-            Role::Puzzle => self.announces_solution = false,
-            role => notes.take(role, value.trim()),
+        let (key, value) = text.split_once([':', '=']).map_or((text, ""), |(key, value)| (key, value.trim()));
+        let role = words::role(key);
+        if let Some(cause) = variant::in_member(key.trim(), role, value, None) {
+            out.events.push(Event::Variant(Fatal { line, cause }));
         }
+        // `Solutions: 1` is a statistic, not a heading.
+        if role.is_answer() && value.is_empty() && !text.contains([',', ';', '\t']) {
+            self.announces = (self.grids > 0).then_some(Standing::Answer);
+        } else if role == Role::Puzzle {
+            self.announces = None;
+        }
+        let mut notes = Notes::of(role, value);
         let is_keyed = !notes.is_empty();
         notes.label = notes.label.or_else(|| words::label_in(text));
         if notes.is_empty() {
             return;
         }
-        let follows_first = self.puzzles > 0 && (is_keyed || out.puzzles_above().contains(&1));
+        let follows_first = self.grids > 0 && (is_keyed || self.puzzles_above().contains(&1));
         if *self.notes_follow.get_or_insert(follows_first) {
-            out.annotate(&notes);
+            out.events.push(Event::Notes(notes));
         } else {
             self.next.rating = notes.rating.or(self.next.rating);
-            self.section = notes.label.or(self.section.take());
+            self.section.label = notes.label.or(self.section.label.take());
         }
     }
 }

@@ -148,9 +148,9 @@ fn a_replay_does_not_take_a_solver_at_its_word() {
 fn a_scramble_keeps_its_solution_and_its_minimal_form() {
     let inputs = [dataset(&[PUZZLE; 100]).with_solutions(&cells(&SOLUTION.repeat(100))).unwrap().into()];
     let plain = ConvertOptions::default();
-    let (scrambles, _) = converted(&inputs, plain.scramble(7));
-    assert_eq!(converted(&inputs, plain.scramble(7)).0, scrambles);
-    assert_ne!(converted(&inputs, plain.scramble(8)).0, scrambles);
+    let (scrambles, _) = converted(&inputs, plain.scramble(1, 7));
+    assert_eq!(converted(&inputs, plain.scramble(1, 7)).0, scrambles);
+    assert_ne!(converted(&inputs, plain.scramble(1, 8)).0, scrambles);
     assert!(scrambles.windows(2).all(|pair| pair[0] != pair[1]));
     for (puzzle, solution) in scrambles.iter().step_by(20) {
         assert_eq!(solutions(puzzle), [solution.clone().unwrap()]);

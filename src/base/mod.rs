@@ -7,6 +7,7 @@ pub(crate) mod control;
 pub(crate) mod error;
 pub(crate) mod limit;
 pub(crate) mod overwrite;
+pub(crate) mod panics;
 pub(crate) mod random;
 pub(crate) mod table;
 pub(crate) mod text;

@@ -48,8 +48,10 @@ impl Args {
     fn audit(&self, sound: &mut bool) -> Result<()> {
         let (inputs, (control, bar)) = (files::inputs(&self.inputs)?, watched(self.threads.threads));
         let mut out = BufWriter::new(io::stdout().lock());
+        let mut has_listed = false;
         let summaries = audit(&inputs, &self.reading.options(), self.timeout.0, &control, |found| {
-            *sound = false;
+            *sound &= found.iter().all(|finding| finding.flaw.is_warning());
+            has_listed = !self.summary;
             let shown = if self.summary { &[] } else { found };
             bar.suspend(|| {
                 shown.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
@@ -58,7 +60,7 @@ impl Args {
         })?;
         drop(bar);
         for (position, (input, summary)) in inputs.iter().zip(&summaries).enumerate() {
-            if position > 0 || !(*sound || self.summary) {
+            if position > 0 || has_listed {
                 writeln!(out)?;
             }
             print_summary(&mut out, &input.name(), summary)?;
@@ -68,7 +70,9 @@ impl Args {
 }
 
 fn print_summary(out: &mut dyn Write, name: &str, summary: &AuditSummary) -> io::Result<()> {
-    let faults = match summary.flaws.values().sum() {
+    let flaws =
+        |warnings| summary.flaws.clone().into_iter().filter(move |(flaw, _)| flaw.is_warning() == warnings);
+    let faults = match flaws(false).map(|(_, count)| count).sum() {
         0 => "no faults".to_owned(),
         faults => counted(faults, "fault"),
     };
@@ -90,7 +94,8 @@ fn print_summary(out: &mut dyn Write, name: &str, summary: &AuditSummary) -> io:
         print_counts(out, "label", labels.chain(rest))?;
     }
 
-    print_counts(out, "fault", summary.flaws.clone())?;
+    print_counts(out, "fault", flaws(false))?;
+    print_counts(out, "warning", flaws(true))?;
     let notes =
         [("also in an earlier input", summary.leaks), ("not compared up to symmetry", summary.without_form)];
     print_counts(out, "note", notes)

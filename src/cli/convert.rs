@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
@@ -11,10 +10,12 @@ use clap::builder::PossibleValue;
 use super::common::{choice, possible_value, watched};
 use super::exit::Exit;
 use super::files;
+use super::output::{OutputFlags, Take};
 use super::reading::ReadFlags;
 use crate::base::choice::Choice;
+use crate::base::control::Control;
 use crate::base::error::{Context, Result, ensure};
-use crate::formats::{Output, Record, Source, Writer};
+use crate::formats::{Output, Record, Source};
 use crate::tools::{ConvertOptions, Encoding, convert, write_dimacs};
 
 /// Print puzzles as they were read, in canonical form or another format
@@ -22,14 +23,23 @@ use crate::tools::{ConvertOptions, Encoding, convert, write_dimacs};
 #[command(after_help = "Examples:
   dokubench convert downloaded.csv.gz > puzzles.txt
   dokubench convert train.txt test.txt --dedup --to json
+  dokubench convert train.csv --solve --scramble 1000 --to hrm --out data/train
   dokubench convert hard --to dimacs --encoding minimal --out cnf")]
 pub(super) struct Args {
     /// Files, folders, built-in datasets or puzzles [default: standard input]
     #[arg(value_name = "INPUT")]
     inputs: Vec<String>,
-    /// The format to write
-    #[arg(long, value_name = "FORMAT", default_value = "line", ignore_case = true)]
-    to: Target,
+    /// The format to write [default: the extension of --out, or line, or csv with --solve]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Target>,
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Write K random symmetric copies in place of each puzzle
+    #[arg(long, value_name = "K", conflicts_with = "minlex")]
+    scramble: Option<u64>,
+    /// The seed of the copies
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
     /// Print each puzzle's minimal form under all Sudoku symmetries
     #[arg(long)]
     minlex: bool,
@@ -39,12 +49,6 @@ pub(super) struct Args {
     /// With --to dimacs: how the rules become clauses [default: extended]
     #[arg(long, value_parser = choice::<Encoding>())]
     encoding: Option<Encoding>,
-    /// With --to dimacs: write 1.cnf, 2.cnf, ... into this folder, one for each puzzle
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Replace the files of those names that are already there
-    #[arg(long, requires = "out")]
-    force: bool,
     #[command(flatten)]
     reading: ReadFlags,
 }
@@ -74,32 +78,26 @@ impl ValueEnum for Target {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let inputs = files::inputs(&self.inputs)?;
-        match self.to {
-            Target::Puzzles(output) => self.write_puzzles(&inputs, output)?,
-            Target::Dimacs => self.write_formulas(&inputs)?,
-        }
+        let (control, _) = watched(Some(1));
+        let to = match self.to {
+            Some(Target::Dimacs) => return self.write_formulas(&inputs, &control).map(|()| Exit::Done),
+            Some(Target::Puzzles(format)) => Some(format),
+            None => None,
+        };
+        ensure!(self.encoding.is_none(), Invalid, "--encoding goes with --to dimacs");
+        self.output
+            .write(to, &inputs, &control, |solves, take| self.convert(&inputs, solves, &control, take))?;
         Ok(Exit::Done)
     }
 
-    fn write_puzzles(&self, inputs: &[Source], output: Output) -> Result<()> {
-        let has_dimacs_flags = self.encoding.is_some() || self.out.is_some();
-        ensure!(!has_dimacs_flags, Invalid, "--encoding and --out go with --to dimacs");
-        let mut writer = Writer::new(io::stdout().lock(), output);
-        let outcome = self.convert(inputs, |records| {
-            records.iter().try_for_each(|&record| writer.write(record))?;
-            writer.flush()
-        });
-        // The puzzles before a fault are kept, in a file that is still well formed.
-        outcome.and(writer.finish())
-    }
-
-    fn write_formulas(&self, inputs: &[Source]) -> Result<()> {
+    fn write_formulas(&self, inputs: &[Source], control: &Control) -> Result<()> {
+        ensure!(!self.output.solve, Invalid, "dimacs cannot hold solutions");
         let (encoding, overwrite) =
-            (self.encoding.unwrap_or(Encoding::Extended), files::protecting(inputs, self.force));
+            (self.encoding.unwrap_or(Encoding::Extended), files::protecting(inputs, self.output.force));
         let (mut only, mut number) = (Vec::new(), 0);
         let mut write = |record: &Record<'_>| {
             number += 1;
-            let Some(folder) = &self.out else {
+            let Some(folder) = &self.output.out else {
                 ensure!(
                     number == 1,
                     Invalid,
@@ -113,13 +111,13 @@ impl Args {
             fs::create_dir_all(folder).cannot("write", &path)?;
             files::save(&path, |out| write_dimacs(record.puzzle, encoding, out))
         };
-        self.convert(inputs, |records| records.iter().try_for_each(&mut write))?;
+        self.convert(inputs, false, control, &mut |records| records.iter().try_for_each(&mut write))?;
         Ok(io::stdout().write_all(&only)?)
     }
 
-    fn convert(&self, inputs: &[Source], take: impl FnMut(&[Record<'_>]) -> Result<()>) -> Result<()> {
-        let options = ConvertOptions::default().dedup(self.dedup).minlex(self.minlex);
-        let (control, _) = watched(Some(1));
-        convert(inputs, &self.reading.options(), options, &control, take).map(drop)
+    fn convert(&self, inputs: &[Source], solves: bool, control: &Control, take: Take<'_>) -> Result<()> {
+        let options = ConvertOptions::default().dedup(self.dedup).minlex(self.minlex).solve(solves);
+        let options = self.scramble.map_or(options, |copies| options.scramble(copies, self.seed));
+        convert(inputs, &self.reading.options(), options, control, take).map(drop)
     }
 }

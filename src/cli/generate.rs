@@ -1,15 +1,19 @@
 //! `dokubench generate`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::common::{Threads, choice, watched};
 use super::exit::Exit;
+use super::output::OutputFlags;
+use crate::base::choice::Choice;
 use crate::base::error::Result;
 use crate::base::limit::Limit;
+use crate::formats::{Output, Record};
 use crate::logic::Rating;
 use crate::puzzle::Grade;
 use crate::tools::generate::span::{Share, Span};
+use crate::tools::solve::Completer;
 use crate::tools::{ClueSymmetry, GenerateOptions, generate};
 
 /// Make new puzzles, one a line
@@ -17,7 +21,8 @@ use crate::tools::{ClueSymmetry, GenerateOptions, generate};
 #[command(after_help = "Examples:
   dokubench generate --grade hard --count 1000 --seed 7 > hard.txt
   dokubench generate --rating 7.0..7.5 --symmetry rotate180
-  dokubench generate --size 16 --givens 45% --count 100")]
+  dokubench generate --size 16 --givens 45% --count 100
+  dokubench generate --count 10000 --solve --out train.npz")]
 pub(super) struct Args {
     /// The band of difficulty. It also sets a newspaper's number of clues, unless another flag does
     #[arg(long, value_name = "G", ignore_case = true, value_parser = choice::<Grade>())]
@@ -53,6 +58,11 @@ pub(super) struct Args {
     /// Give up after this long without a new puzzle, or `none` [default: 20s; 1m above 9x9]
     #[arg(long, value_name = "D")]
     timeout: Option<Limit<Duration>>,
+    /// The format to write [default: the extension of --out, or line, or csv with --solve]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = choice::<Output>())]
+    to: Option<Output>,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     threads: Threads,
 }
@@ -61,17 +71,15 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let (control, bar) = watched(self.threads.threads);
         // On a terminal the puzzles themselves show the progress.
-        if io::stdout().is_terminal() {
+        if io::stdout().is_terminal() && self.output.out.is_none() {
             bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
         }
-        let mut text = Vec::new();
-        generate(&self.options(), &control, |puzzles| {
-            text.clear();
-            for puzzle in puzzles.iter() {
-                puzzle.write_canonical(&mut text);
-                text.push(b'\n');
-            }
-            Ok(io::stdout().write_all(&text)?)
+        let (mut completer, label) = (Completer::new(&control), self.grade.map(Grade::name));
+        self.output.write(self.to, &[], &control, |solves, take| {
+            generate(&self.options(), &control, |puzzles| {
+                let records = Vec::from_iter(puzzles.iter().map(|puzzle| Record { label, ..puzzle.into() }));
+                take(&if solves { completer.complete(&records)? } else { records })
+            })
         })?;
         Ok(Exit::Done)
     }

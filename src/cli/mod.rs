@@ -14,6 +14,7 @@ mod generate;
 mod grade;
 mod hunt;
 mod interrupt;
+mod output;
 mod plot;
 mod programs;
 mod reading;
@@ -21,6 +22,7 @@ mod report;
 mod run;
 mod solve;
 mod solvers;
+mod split;
 mod test;
 mod train;
 
@@ -42,6 +44,7 @@ enum Command {
     Compare(compare::Args),
     Solve(solve::Args),
     Convert(convert::Args),
+    Split(split::Args),
     Check(check::Args),
     Grade(grade::Args),
     Explain(explain::Args),
@@ -62,6 +65,7 @@ impl Command {
             Self::Compare(args) => args.run(),
             Self::Solve(args) => args.run(registry),
             Self::Convert(args) => args.run(),
+            Self::Split(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Grade(args) => args.run(),
             Self::Explain(args) => args.run(registry),

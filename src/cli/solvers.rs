@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::exit::Exit;
-use crate::{Algorithm, Registry, Result};
+use crate::base::error::Result;
+use crate::solver::{Algorithm, Registry};
 
 /// List the solvers, what each can do, and its parameters
 #[derive(clap::Args)]

@@ -19,11 +19,13 @@ pub struct Record<'a> {
     pub label: Option<&'a str>,
     /// Its difficulty as a number, on the file's own scale.
     pub rating: Option<f32>,
+    /// Whether it is a scramble of the record before, for a format that groups them.
+    pub(crate) is_copy: bool,
 }
 
 impl<'a> From<Puzzle<'a>> for Record<'a> {
     fn from(puzzle: Puzzle<'a>) -> Self {
-        Self { puzzle, solution: None, label: None, rating: None }
+        Self { puzzle, solution: None, label: None, rating: None, is_copy: false }
     }
 }
 
@@ -76,6 +78,7 @@ impl Block {
     #[inline]
     pub(crate) fn record(&self, index: usize) -> Record<'_> {
         Record {
+            is_copy: false,
             puzzle: self.puzzles().get(index),
             solution: self.solution(index),
             label: self.label(index),

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, Read, Seek};
 use std::time::Duration;
 
+use super::binary::Bytes;
 use super::symbols;
-use super::unpack::{self, Bytes};
+use super::unpack::Contents;
 
 /// The longest line, and the longest string or tag in formats that may be one line.
 pub(super) const MAX_LINE: usize = 1 << 20;
@@ -49,10 +50,8 @@ pub(super) struct Line {
 
 pub(super) struct Input {
     text: Bytes,
-    /// A second handle on the file, to ask for its position or whether a read would wait.
     file: Option<File>,
     length: Option<u64>,
-    /// The compression and encoding that were undone.
     pub(super) layers: Vec<&'static str>,
     buffer: Vec<u8>,
     start: usize,
@@ -68,21 +67,12 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn from_file(file: File) -> io::Result<Self> {
-        let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-        Ok(Self { file: Some(file.try_clone()?), length, ..Self::new(Box::new(file))? })
-    }
-
-    pub(super) fn from_memory(bytes: impl AsRef<[u8]> + Send + 'static) -> io::Result<Self> {
-        Ok(Self { length: Some(bytes.as_ref().len() as u64), ..Self::new(Box::new(io::Cursor::new(bytes)))? })
-    }
-
-    pub(super) fn new(bytes: Bytes) -> io::Result<Self> {
-        let (text, layers) = unpack::text_of(bytes)?;
-        Ok(Self {
+    /// The contents must have been unpacked.
+    pub(super) fn new(Contents { bytes: text, file, length, layers }: Contents) -> Self {
+        Self {
             text,
-            file: None,
-            length: None,
+            file,
+            length,
             layers,
             buffer: vec![0; CHUNK],
             start: 0,
@@ -92,7 +82,7 @@ impl Input {
             failure: None,
             last_puzzle: 0,
             fence: u64::MAX,
-        })
+        }
     }
 
     /// The bytes of the file that have been used, and its length, if it has one.

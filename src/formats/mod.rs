@@ -17,6 +17,7 @@
 //! ```
 
 mod alphabet;
+mod binary;
 mod block;
 mod board;
 mod dataset;
@@ -28,9 +29,11 @@ mod layout;
 mod nested;
 mod options;
 mod pairing;
+mod parts;
 mod reader;
 mod repair;
 mod roles;
+mod save;
 mod source;
 mod split;
 mod summary;
@@ -52,5 +55,6 @@ pub use dataset::Dataset;
 pub(crate) use options::parse_size;
 pub use options::{Boxes, Format, ReadOptions, Symbols};
 pub use reader::Reader;
+pub use save::FileWriter;
 pub use source::Source;
 pub use write::{Output, Writer};

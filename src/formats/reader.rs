@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use super::block::Block;
 use super::fast::Pattern;
-use super::found::{Entry, Event, Findings, Found, Origin, Parser, Standing};
-use super::input::{Fatal, Input};
+use super::found::{Entry, Event, Findings, Found, Parser, Standing};
+use super::input::Fatal;
 use super::layout::Layout;
 use super::options::ReadOptions;
 use super::pairing::Pairing;
+use super::parts::{Opened, Part};
 use super::summary::Summary;
 use super::validate::Validator;
 use super::{repair, variant};
@@ -21,18 +22,6 @@ use crate::puzzle::Shape;
 const MAX_BACKOFF: u64 = 256;
 
 type Result<T> = std::result::Result<T, ReadError>;
-
-/// One file of a source, to be opened when its turn comes.
-pub(super) struct Part {
-    pub(super) origin: Origin,
-    pub(super) open: Box<dyn FnOnce() -> io::Result<Input> + Send>,
-}
-
-impl Part {
-    pub(super) fn in_memory(origin: Origin, bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
-        Self { origin, open: Box::new(|| Input::from_memory(bytes)) }
-    }
-}
 
 /// The file being read.
 struct Open {
@@ -111,8 +100,7 @@ impl Reader {
 
     /// A reader of the contents of a file, compressed or not.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Self {
-        let origin = Origin { name: "input".to_owned(), ..Origin::default() };
-        Self::new(None, vec![Part::in_memory(origin, bytes.into())], options)
+        Self::new(None, vec![Part::in_memory("input", bytes.into())], options)
     }
 
     /// Sets the most puzzles in each of the coming blocks. It starts at 4096.
@@ -200,8 +188,17 @@ impl Reader {
         }
     }
 
-    fn start(&mut self, Part { origin, open }: Part) {
-        let fault = match open().map(|mut input| (Layout::sniff(&mut input, &self.options), input)) {
+    fn start(&mut self, part: Part) {
+        let (origin, opened) = part.open();
+        let sniffed = match opened {
+            Ok(Opened::Text(mut input)) => Ok((Layout::sniff(&mut input, &self.options), *input)),
+            Ok(Opened::Archive(members)) => {
+                self.summary.is_folder = true;
+                return self.parts = Vec::from_iter(members.into_iter().chain(&mut self.parts)).into_iter();
+            }
+            Err(error) => Err(error),
+        };
+        let fault = match sniffed {
             Ok((Ok(layout), input)) => {
                 let (parser, validator) =
                     (layout.parser(input, &self.options), Validator::new(origin, &self.options));

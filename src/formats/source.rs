@@ -4,16 +4,16 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use super::dataset::Dataset;
 use super::field::Field;
-use super::found::Origin;
-use super::input::{Input, MAX_DEPTH, too_deep};
+use super::input::{MAX_DEPTH, too_deep};
 use super::options::ReadOptions;
-use super::reader::{Part, Reader};
+use super::parts::{Open, Part, is_data, last_name, without_extensions};
+use super::reader::Reader;
 use super::symbols;
-use super::words;
+use super::unpack::Contents;
 use crate::base::choice::Choice;
 use crate::base::error::ReadError;
 use crate::base::text::suggestion;
@@ -112,51 +112,37 @@ impl Source {
 
     /// Starts reading. Every source but standard input can be opened again.
     pub fn open(&self, options: &ReadOptions) -> Result<Reader> {
-        let parts = match self {
-            Self::Builtin(grade) => vec![Part::in_memory(origin(grade.name()), builtin(*grade))],
-            Self::Typed(text) => vec![Part::in_memory(origin("typed puzzle"), text.clone())],
+        let part = match self {
+            Self::Builtin(grade) => Part::in_memory(grade.name(), builtin(*grade)),
+            Self::Typed(text) => Part::in_memory("typed puzzle", text.clone()),
             Self::Memory(dataset) => return Ok(dataset.reader()),
-            Self::Stdin => vec![Part { origin: origin("stdin"), open: Box::new(stdin) }],
+            Self::Stdin => Part::new("stdin", stdin),
             Self::File(path) => {
                 let file = File::open(path).map_err(|error| failure(path, error))?;
-                vec![Part { origin: origin(path), open: Box::new(|| Input::from_file(file)) }]
+                Part::new(path, || Contents::of_file(file))
             }
             Self::Folder(folder) => {
-                let parts = files_below(folder).map(|path| Ok(Part::in_folder(folder, path?)));
-                let mut parts = parts.collect::<Result<Vec<_>>>()?;
-                // A folder of nothing but solutions is asked for as such.
-                if parts.iter().all(|part| part.origin.holds_solutions) {
-                    parts.iter_mut().for_each(|part| part.origin.holds_solutions = false);
-                }
-                return Ok(Reader::new(Some(folder.display().to_string()), parts, options));
+                let file =
+                    |path: PathBuf| (path.clone(), Box::new(|| Contents::of_file(File::open(path)?)) as Open);
+                let files = files_below(folder).map(|path| path.map(file)).collect::<Result<_>>()?;
+                return Ok(Reader::new(
+                    Some(folder.display().to_string()),
+                    Part::of_folder(folder, files, 0),
+                    options,
+                ));
             }
         };
-        Ok(Reader::new(None, parts, options))
+        Ok(Reader::new(None, vec![part], options))
     }
-}
 
-impl Part {
-    fn in_folder(folder: &Path, path: PathBuf) -> Self {
-        let inside = path.strip_prefix(folder).unwrap_or(&path);
-        let names = || inside.iter().rev().map(|name| name.to_string_lossy());
-        let grade = names().chain([last_name(folder).into()]).find_map(|name| words::grade_in(&name));
-        let holds_solutions = names().any(|name| words::role(&name).is_answer());
-        let origin = Origin { grade, holds_solutions, ..origin(&path) };
-        Self { origin, open: Box::new(|| Input::from_file(File::open(path)?)) }
+    /// Whether it can be read only once, as a pipe can.
+    pub(crate) fn is_fleeting(&self) -> bool {
+        matches!(self, Self::Stdin) || matches!(self, Self::File(path) if !path.is_file())
     }
 }
 
 fn failure(path: &Path, cause: impl std::fmt::Display) -> ReadError {
     ReadError(format!("{}: {cause}", path.display()))
-}
-
-fn origin(path: impl AsRef<Path>) -> Origin {
-    let path = path.as_ref();
-    Origin {
-        name: path.display().to_string(),
-        grade: words::grade_in(&last_name(path)),
-        holds_solutions: false,
-    }
 }
 
 fn builtin(grade: Grade) -> &'static [u8] {
@@ -169,12 +155,12 @@ fn builtin(grade: Grade) -> &'static [u8] {
 }
 
 /// Standard input as a file, so that no buffer hides whether more has arrived.
-fn stdin() -> io::Result<Input> {
+fn stdin() -> io::Result<Contents> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
-    Input::from_file(File::from(handle))
+    Contents::of_file(File::from(handle))
 }
 
 /// Whether an argument that names no file is meant as a puzzle, well formed or not.
@@ -206,36 +192,10 @@ fn near_name(path: &Path) -> String {
     if near.is_empty() { suggestion(without_extensions(&typed), builtins) } else { near }
 }
 
-fn last_name(path: &Path) -> String {
-    let named =
-        if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
-    named.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
-
-/// `top95` for `top95.txt.gz`, but `below-2.5` for `below-2.5.txt`.
-fn without_extensions(name: &str) -> &str {
-    let is_extension = |(stem, last): &(&str, &str)| {
-        !stem.is_empty() && last.starts_with(|first: char| first.is_ascii_alphabetic())
-    };
-    match name.rsplit_once('.').filter(is_extension) {
-        Some((stem, last)) if ["gz", "zst", "zstd"].contains(&&*last.to_lowercase()) => {
-            without_extensions(stem)
-        }
-        Some((stem, _)) => stem,
-        None => name,
-    }
-}
-
-/// The files below `folder` in natural order, leaving out hidden files and documentation.
+/// The files below `folder`, leaving out hidden files and documentation.
 fn files_below(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
-    let is_wanted = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let passed_over = [".", "__macosx", "readme", "license", "licence", "copying"];
-        !passed_over.iter().any(|prefix| name.starts_with(prefix))
-    };
-    let order = |entry: &DirEntry| (natural_key(&last_name(entry.path())), entry.path().to_owned());
-    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_key(order);
-    walk.into_iter().filter_entry(is_wanted).filter_map(move |entry| match entry {
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    walk.filter_entry(|entry| is_data(entry.file_name())).filter_map(move |entry| match entry {
         Ok(entry) if entry.depth() > MAX_DEPTH => Some(Err(failure(folder, too_deep()))),
         Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
         // A link back to a folder above is no fault, and neither is a broken link that is hidden.
@@ -244,19 +204,6 @@ fn files_below(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
             Some(Err(failure(path, error.io_error()?)))
         }
     })
-}
-
-/// Orders `a2` before `a10`, and `a1.txt` right before `a1-solution.txt`.
-fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let stem = without_extensions(name).to_lowercase();
-    let key = |run: &[u8]| match run[0] {
-        b'0'..=b'9' => {
-            let number: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
-            (number.len(), number)
-        }
-        _ => (usize::MAX, run.to_vec()),
-    };
-    stem.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(key).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
-//! From the bytes of a file to UTF-8 text: gzip, zstd, UTF-16 and byte-order marks.
+//! From the bytes of a file to UTF-8 text: gzip, zstd, UTF-16, byte-order marks and the binary formats.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
@@ -8,7 +9,7 @@ use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-pub(super) type Bytes = Box<dyn Read + Send>;
+use super::binary::{Array, Bytes, array_lines, parquet_lines, seekable};
 
 /// A browser may compress a compressed download again; nothing real goes deeper.
 const MAX_LAYERS: usize = 4;
@@ -16,15 +17,12 @@ const MAX_LAYERS: usize = 4;
 pub(super) const WEB_PAGE: &str = "a web page, not a file of puzzles: download the raw file";
 
 /// Files that users may mistake for text: where the signature stands, the signature, and advice.
-const FOREIGN: [(usize, &[u8], &str); 16] = [
-    (0, b"PK\x03\x04", "a zip archive or a spreadsheet: unpack it, or save it as CSV"),
+const FOREIGN: [(usize, &[u8], &str); 13] = [
     (0, b"\xd0\xcf\x11\xe0", "a spreadsheet: save it as CSV"),
     (0, b"\xfd7zXZ", "an xz archive: unpack it first"),
     (4, b"1AY&SY", "a bzip2 archive: unpack it first"),
     (0, b"7z\xbc\xaf", "a 7z archive: unpack it first"),
     (257, b"ustar", "a tar archive: unpack it and name the folder"),
-    (0, b"PAR1\x15", "a Parquet file: export it as CSV"),
-    (0, b"\x93NUMPY", "a binary numpy array: save it as text"),
     (0, b"%PDF-", "a PDF document: copy the puzzles into a text file"),
     (0, b"{\\rtf1", "rich text: save it as plain text"),
     (0, b"SQLite format 3", "an SQLite database: export the table as CSV"),
@@ -35,11 +33,41 @@ const FOREIGN: [(usize, &[u8], &str); 16] = [
     (0, b"\0\0\xfe\xff", "UTF-32 text: save it as UTF-8"),
 ];
 
-/// The text inside `bytes`, and the names of the layers that were taken off.
-///
-/// Something that is not text gives an error of kind [`io::ErrorKind::Unsupported`].
-pub(super) fn text_of(mut bytes: Bytes) -> io::Result<(Bytes, Vec<&'static str>)> {
-    let mut layers = Vec::new();
+/// The bytes of one file, at any stage of unpacking.
+pub(super) struct Contents {
+    pub(super) bytes: Bytes,
+    /// A second handle on the file, to ask for its position or whether a read would wait.
+    pub(super) file: Option<File>,
+    /// The length before unpacking. `None` for a pipe.
+    pub(super) length: Option<u64>,
+    /// The compression and encoding that were undone.
+    pub(super) layers: Vec<&'static str>,
+}
+
+impl Contents {
+    pub(super) fn new(bytes: Bytes, length: Option<u64>) -> Self {
+        Self { bytes, file: None, length, layers: Vec::new() }
+    }
+
+    pub(super) fn of_file(file: File) -> io::Result<Self> {
+        let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+        Ok(Self { file: Some(file.try_clone()?), ..Self::new(Box::new(file), length) })
+    }
+
+    pub(super) fn in_memory(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        let length = bytes.as_ref().len() as u64;
+        Self::new(Box::new(Cursor::new(bytes)), Some(length))
+    }
+}
+
+pub(super) enum Unpacked {
+    Text(Contents),
+    Zip(File),
+}
+
+/// Something that is neither text nor a known format gives an error of kind [`io::ErrorKind::Unsupported`].
+pub(super) fn unpack(Contents { mut bytes, file, length, mut layers }: Contents) -> io::Result<Unpacked> {
+    let text = |bytes, file, layers| Ok(Unpacked::Text(Contents { bytes, file, length, layers }));
     while layers.len() <= MAX_LAYERS {
         let head = head_of(&mut bytes)?;
         let is_at = |at: usize, signature| head.get(at..).is_some_and(|rest| rest.starts_with(signature));
@@ -47,7 +75,23 @@ pub(super) fn text_of(mut bytes: Bytes) -> io::Result<(Bytes, Vec<&'static str>)
             return Err(not_text(what));
         }
         let whole = Cursor::new(head.clone()).chain(bytes);
+        let plain_length = length.filter(|_| layers.is_empty());
+        let seekable = |whole| {
+            file.as_ref().filter(|_| plain_length.is_some()).map_or_else(|| seekable(whole), File::try_clone)
+        };
         let (layer, inner): (_, Bytes) = match head[..] {
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return seekable(whole).map(Unpacked::Zip),
+            [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1'] => {
+                return text(parquet_lines(seekable(whole)?)?, file, [layers, vec!["from Parquet"]].concat());
+            }
+            [0x93, b'N', b'U', b'M', ..] => {
+                let (lines, facts) = array_lines(vec![Array {
+                    name: "puzzle".to_owned(),
+                    bytes: Box::new(whole),
+                    length: plain_length,
+                }])?;
+                return text(lines, file, [layers, facts].concat());
+            }
             [0x1f, 0x8b, ..] => ("gzip", Box::new(Archive("gzip", Gzip::new(Box::new(whole))))),
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 ("zstd", Box::new(Archive("zstd", Zstd::new(whole))))
@@ -61,8 +105,8 @@ pub(super) fn text_of(mut bytes: Bytes) -> io::Result<(Bytes, Vec<&'static str>)
                 };
                 layers.extend(encoding.map(|_| "UTF-16"));
                 let mut decoder = DecodeReaderBytesBuilder::new();
-                let text = decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(whole);
-                return Ok((Box::new(text), layers));
+                let decoded = decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(whole);
+                return text(Box::new(decoded), file, layers);
             }
         };
         layers.push(layer);

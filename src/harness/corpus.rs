@@ -173,11 +173,10 @@ impl Corpus {
 
 fn origin_of(input: &str, source: &Source) -> Result<Origin> {
     Ok(match source {
-        Source::Stdin | Source::Memory(_) => Origin::Fleeting,
-        Source::File(path) if !path.is_file() => Origin::Fleeting,
-        Source::File(path) | Source::Folder(path) => {
+        Source::File(path) | Source::Folder(path) if !source.is_fleeting() => {
             Origin::Input(std::path::absolute(path).cannot("locate", path)?.to_string_lossy().into())
         }
         Source::Builtin(_) | Source::Typed(_) => Origin::Input(input.to_owned()),
+        _ => Origin::Fleeting,
     })
 }

@@ -4,6 +4,7 @@
 
 mod grade;
 mod grid;
+mod invariant;
 mod list;
 mod minlex;
 #[cfg(test)]

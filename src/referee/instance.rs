@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use crate::base::error::Result;
 use crate::base::limit::nanoseconds;
+use crate::base::panics::contain;
 use crate::puzzle::{Batch, Puzzle, Shape};
-use crate::solver::{Claim, Contestant, Event, Goal, Limits, Meter, Outcome, Solver, Task, contain};
+use crate::solver::{Claim, Contestant, Event, Goal, Limits, Meter, Outcome, Solver, Task};
 
 /// The seeds, answers and outcomes of a batch of attempts. One is reused for batch after batch.
 #[derive(Default)]

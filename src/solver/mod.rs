@@ -3,7 +3,6 @@
 mod algorithm;
 mod meter;
 mod outcome;
-mod panics;
 mod parameter;
 mod registry;
 mod transposed;
@@ -12,7 +11,6 @@ pub use algorithm::Algorithm;
 pub(crate) use algorithm::ExternalInfo;
 pub use meter::{Limits, Meter, Stop};
 pub use outcome::{Claim, Outcome};
-pub(crate) use panics::contain;
 pub use parameter::{Parameter, Settings};
 pub use registry::{Contestant, Registry};
 

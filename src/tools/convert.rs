@@ -1,12 +1,16 @@
-//! Changing puzzles by the Sudoku symmetries, and dropping those that repeat.
+//! Solving puzzles on their way to a file, changing them by the symmetries, and dropping repeats.
 
 use super::blocks::for_each_block;
+use super::solve::Completer;
 use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::random::Rng;
+use crate::base::error::{Error, Result, ensure};
+use crate::base::random::{Rng, derive_seed};
 use crate::base::text::counted;
 use crate::formats::{Block, ReadOptions, Record, Source};
 use crate::puzzle::{Puzzle, Puzzles, Seen, Symmetry, minlex};
+
+/// The most copies that are handed on at once.
+const COPIES_AT_ONCE: u64 = 256;
 
 /// What [`convert`] does to the puzzles. The default passes them on as they were read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +18,9 @@ use crate::puzzle::{Puzzle, Puzzles, Seen, Symmetry, minlex};
 pub struct ConvertOptions {
     dedup: bool,
     minlex: bool,
-    scramble: Option<u64>,
+    solve: bool,
+    /// The number of copies, and the seed.
+    scramble: Option<(u64, u64)>,
 }
 
 impl ConvertOptions {
@@ -23,16 +29,21 @@ impl ConvertOptions {
         Self { dedup, ..self }
     }
 
-    /// Gives each puzzle's minimal form, which all its scrambles share, and no solution. A puzzle that
-    /// has no such form is [`Invalid`](Error::Invalid).
+    /// Gives each puzzle's minimal form, which all its scrambles share, without the solution that was
+    /// given. A puzzle that has no such form is [`Invalid`](Error::Invalid).
     pub fn minlex(self, minlex: bool) -> Self {
         Self { minlex, ..self }
     }
 
-    /// Gives a random scramble of each puzzle, and its solution scrambled alike, unless
-    /// [`minlex`](Self::minlex) is set. The same seed and puzzles give the same scrambles.
-    pub fn scramble(self, seed: u64) -> Self {
-        Self { scramble: Some(seed), ..self }
+    /// Gives each puzzle a checked solution, in place of one that is missing or wrong.
+    pub fn solve(self, solve: bool) -> Self {
+        Self { solve, ..self }
+    }
+
+    /// Gives so many random scrambles in place of each puzzle, with its solution scrambled alike. They
+    /// depend only on the seed and on the puzzle's position.
+    pub fn scramble(self, copies: u64, seed: u64) -> Self {
+        Self { scramble: Some((copies, seed)), ..self }
     }
 }
 
@@ -69,38 +80,38 @@ pub fn convert(
     control: &Control,
     mut take: impl FnMut(&[Record<'_>]) -> Result<()>,
 ) -> Result<ConvertSummary> {
-    let (mut seen, mut repeats, mut rng) = (Seen::default(), 0, options.scramble.map(Rng::new));
+    ensure!(options.scramble.is_none_or(|(copies, _)| copies > 0), Invalid, "--scramble must be at least 1");
+    let (mut seen, mut repeats, mut position) = (Seen::default(), 0, 0);
+    let mut completer = Completer::new(control);
     let mut convert_block = |block: &Block| {
-        let (mut images, mut solutions) = (Puzzles::default(), Puzzles::default());
-        let mut records = Vec::with_capacity(block.puzzles().len());
+        let (mut records, mut forms) = (Vec::with_capacity(block.puzzles().len()), Puzzles::default());
         // The puzzles before a failure are still handed on.
         let outcome = block.records().enumerate().try_for_each(|(index, record)| {
             control.check_cancelled()?;
-            let (puzzle, shape) = (record.puzzle, record.puzzle.shape());
-            if options.dedup && !seen.insert(puzzle) {
+            if options.dedup && !seen.insert(record.puzzle) {
                 repeats += 1;
                 return Ok(());
             }
             if options.minlex {
                 let located = |cause| Error::Invalid(format!("{}: {cause}", block.location(index)));
-                images.push(minlex(puzzle).map_err(located)?.puzzle());
-            } else if let Some(rng) = &mut rng {
-                let symmetry = Symmetry::random(shape, rng);
-                symmetry.apply(puzzle, &mut images);
-                if let Some(solution) = record.solution {
-                    symmetry.apply(Puzzle::new(shape, solution), &mut solutions);
-                }
+                forms.push(minlex(record.puzzle).map_err(located)?.puzzle());
             }
             records.push(record);
             Ok(())
         });
-        let mut solutions = solutions.batch().iter().map(Puzzle::cells);
-        for (record, image) in records.iter_mut().zip(images.batch().iter()) {
-            (record.puzzle, record.solution) = (image, record.solution.and_then(|_| solutions.next()));
+        for (record, form) in records.iter_mut().zip(forms.batch().iter()) {
+            (record.puzzle, record.solution) = (form, None);
         }
-        take(&records).and(outcome)
+        let records = if options.solve { completer.complete(&records)? } else { records };
+        let Some((copies, seed)) = options.scramble else { return take(&records).and(outcome) };
+        for &record in &records {
+            position += 1;
+            scramble(record, copies, Rng::new(derive_seed(seed, position)), control, &mut take)?;
+        }
+        outcome
     };
     inputs.iter().try_for_each(|input| for_each_block(input, reading, control, &mut convert_block))?;
+    completer.finish();
     let without_form = seen.without_form();
     if options.dedup {
         control.note(format_args!("dropped {}", counted(repeats, "repeat")));
@@ -111,4 +122,31 @@ pub fn convert(
             .note(format_args!("{puzzles} with no minimal form: only exact repeats of those were dropped"));
     }
     Ok(ConvertSummary { repeats, without_form })
+}
+
+fn scramble(
+    record: Record<'_>,
+    copies: u64,
+    mut rng: Rng,
+    control: &Control,
+    take: &mut dyn FnMut(&[Record<'_>]) -> Result<()>,
+) -> Result<()> {
+    let shape = record.puzzle.shape();
+    for first in (0..copies).step_by(COPIES_AT_ONCE as usize) {
+        control.check_cancelled()?;
+        let (mut puzzles, mut solutions) = (Puzzles::default(), Puzzles::default());
+        for _ in 0..COPIES_AT_ONCE.min(copies - first) {
+            let symmetry = Symmetry::random(shape, &mut rng);
+            symmetry.apply(record.puzzle, &mut puzzles);
+            record
+                .solution
+                .iter()
+                .for_each(|cells| symmetry.apply(Puzzle::new(shape, cells), &mut solutions));
+        }
+        let mut solutions = solutions.batch().iter().map(Puzzle::cells);
+        let copy =
+            |(number, puzzle)| Record { puzzle, solution: solutions.next(), is_copy: number > 0, ..record };
+        take(&Vec::from_iter((first..).zip(puzzles.batch().iter()).map(copy)))?;
+    }
+    Ok(())
 }

@@ -8,7 +8,8 @@ pub(crate) mod explain;
 pub(crate) mod generate;
 pub(crate) mod hunt;
 pub(crate) mod rate;
-mod solve;
+pub(crate) mod solve;
+mod split;
 mod train;
 
 pub use crate::algorithms::training::TrainedModel;
@@ -21,4 +22,5 @@ pub use generate::{ClueSymmetry, GenerateOptions, generate};
 pub use hunt::{Find, Hunt, HuntOptions, hunt};
 pub use rate::grade;
 pub use solve::{Answer, Answers, SolveOptions, count, solve, solve_all};
+pub use split::split;
 pub use train::{TrainOptions, train};

@@ -22,6 +22,9 @@ enum Token<'a> {
     /// A string, a number or a name, and whether `:` or `=` follows it.
     Text(Cow<'a, str>, bool),
     Comma,
+    /// In MiniZinc, `[|` opens a matrix and its first row, and each `|` starts another.
+    Matrix,
+    NextRow,
     LineEnd,
     /// Space, a comment, or the name of a function.
     Nothing,
@@ -64,7 +67,7 @@ impl Brackets {
             && let Some(&Frame { line: opened, closer, .. }) = builder.frames.last()
         {
             let (line, grids, text) = (input.place.line, builder.grids, input.buffered());
-            let scanned = scan(text, has_ended)?;
+            let scanned = scan(text, has_ended, closer == b'|')?;
             if barren + scanned.as_ref().map_or(text.len(), |&(_, length)| length) > MAX_LINE {
                 return Err(too_long("the stretch of this line with no puzzle"));
             }
@@ -86,6 +89,15 @@ impl Brackets {
                 matches!(token, Token::LineEnd | Token::Nothing | Token::Text(Cow::Owned(_), _));
             match token {
                 Token::Open(closer) => builder.open(line, closer)?,
+                Token::Matrix => builder.open(line, b']').and_then(|()| builder.open(line, b'|'))?,
+                Token::NextRow => {
+                    builder.close(out);
+                    builder.open(line, b'|')?
+                }
+                Token::Close(b']') if closer == b'|' => {
+                    builder.close(out);
+                    builder.close(out)
+                }
                 Token::Close(bracket) if bracket == closer => builder.close(out),
                 Token::Close(bracket) if closer != LINE => {
                     return Err(format!(
@@ -119,13 +131,23 @@ impl Brackets {
 
 /// The token that `text` starts with, and its length; `None` if that depends on text to come.
 #[inline]
-fn scan(text: &[u8], has_ended: bool) -> Result<Option<(Token<'_>, usize)>, &'static str> {
+fn scan(
+    text: &[u8],
+    has_ended: bool,
+    is_in_matrix: bool,
+) -> Result<Option<(Token<'_>, usize)>, &'static str> {
     let spaces = |text: &[u8]| text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let rest = &text[spaces(text)..];
     let or_end = |found: Option<usize>| found.or(has_ended.then_some(rest.len()));
-    let ends_word = |byte: &u8| !byte.is_ascii_alphanumeric() && b" \t\r\n,;:=\"'[]{}()".contains(byte);
+    let ends_word = |byte: &u8| {
+        !byte.is_ascii_alphanumeric() && b" \t\r\n,;:=\"'[]{}()".contains(byte)
+            || is_in_matrix && *byte == b'|'
+    };
     let scanned = match *rest {
         [] => None,
+        [b'['] if !has_ended => None,
+        [b'[', b'|', ..] => Some((Token::Matrix, 2)),
+        [b'|', ..] if is_in_matrix => Some((Token::NextRow, 1)),
         [b'[', ..] => Some((Token::Open(b']'), 1)),
         [b'{', ..] => Some((Token::Open(b'}'), 1)),
         [b'(', ..] => Some((Token::Open(b')'), 1)),
@@ -133,7 +155,9 @@ fn scan(text: &[u8], has_ended: bool) -> Result<Option<(Token<'_>, usize)>, &'st
         [b',' | b';', ..] => Some((Token::Comma, 1)),
         [b'\n' | b'\r', ..] => Some((Token::LineEnd, 1 + usize::from(rest.starts_with(b"\r\n")))),
         [b':' | b'=', ..] => Some((Token::Nothing, 1)),
-        [b'#', ..] | [b'/', b'/', ..] => or_end(memchr2(b'\n', b'\r', rest)).map(|end| (Token::Nothing, end)),
+        [b'#' | b'%', ..] | [b'/', b'/', ..] => {
+            or_end(memchr2(b'\n', b'\r', rest)).map(|end| (Token::Nothing, end))
+        }
         [b'/', b'*', ..] => memmem::find(&rest[2..], b"*/").map(|end| (Token::Nothing, end + 4)),
         [quote @ (b'"' | b'\''), ..] => {
             string(rest, quote)?.map(|(text, end)| (Token::Text(text, false), end))
@@ -191,9 +215,9 @@ fn string(text: &[u8], quote: u8) -> Result<Option<(Cow<'_, str>, usize)>, &'sta
 pub(crate) fn opens_brackets(line: &str) -> bool {
     let line = line.as_bytes().trim_ascii();
     let tuple = || {
-        line.iter()
-            .position(|&byte| byte == b'(')
-            .filter(|&at| at == 0 || line[..at].trim_ascii_end().ends_with(b"="))
+        line.iter().position(|&byte| byte == b'(').filter(|&at| {
+            at == 0 || line[..at].trim_ascii_end().ends_with(b"=") || line[..at].ends_with(b"array2d")
+        })
     };
     let has_code = |first: &u8| !first.is_ascii_digit() && *first != b'.';
     let bracket = memchr2(b'[', b'{', line);

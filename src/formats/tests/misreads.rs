@@ -5,8 +5,10 @@ use std::io::Read;
 use super::examples::{P, Q, Q_SOLVED as T, S, gzip, reading, reads, refuses, rows};
 use super::{read, read_from};
 use crate::formats::found::{Found, Origin};
-use crate::formats::input::{Input, PATIENCE};
-use crate::formats::reader::{Part, Reader};
+use crate::formats::input::PATIENCE;
+use crate::formats::parts::Part;
+use crate::formats::reader::Reader;
+use crate::formats::unpack::Contents;
 use crate::formats::{ReadOptions, field::Field, pairing::Pairing, validate::Validator};
 
 const REGIONS: &str = "111122333111222333112222333444555666444555666444555666777888999777888999777888999";
@@ -189,7 +191,7 @@ fn text_that_comes_a_byte_at_a_time_reads_the_same() {
     ] {
         let bytes = text.replace('\n', "\r\n").into_bytes();
         let trickle = Box::new(Trickle(bytes.clone().into_iter()));
-        let part = Part { origin: Origin::default(), open: Box::new(|| Input::new(trickle)) };
+        let part = Part::new("", || Ok(Contents::new(trickle, None)));
         let slow = read_from(Reader::new(None, vec![part], &ReadOptions::new()), 1000);
         assert!(slow.end.is_ok() && slow.items.len() >= 2 && slow.items == read(bytes, "").items, "{text}");
     }

@@ -152,6 +152,7 @@ fn every_output_format_reads_back_at_every_size() {
             let mut writer = Writer::new(&mut text, format);
             for (puzzle, solution) in &grids {
                 let record = Record {
+                    is_copy: false,
                     puzzle: Puzzle::new(shape, puzzle),
                     solution: rng.chance(0.5).then_some(&solution[..]),
                     label: [None, Some("easy"), Some("level, 2")][rng.below(3)],

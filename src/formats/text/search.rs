@@ -3,12 +3,13 @@
 use super::grid::{Grids, Start};
 use crate::formats::field::Field;
 use crate::formats::input::Input;
+use crate::formats::unpack::Contents;
 use crate::formats::{symbols, variant};
 
 /// The grids in `text`, in order: strings of cells, boards, and lists. If none is whole, those that
 /// are malformed.
 pub(crate) fn grids_in(text: &str) -> Vec<Field> {
-    let Ok(mut input) = Input::from_memory(text.replace("\\n", "\n")) else { return Vec::new() };
+    let mut input = Input::new(Contents::in_memory(text.replace("\\n", "\n")));
     let (mut boards, mut found) = (Grids::default(), Vec::new());
     loop {
         let mut next = input.place;

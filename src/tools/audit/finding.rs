@@ -23,6 +23,15 @@ choices! {
         Duplicate = "exact duplicate",
         /// It is a scramble of an earlier puzzle
         Equivalent = "same up to symmetry",
+        /// A puzzle of an earlier file has the same solution, up to symmetry
+        SharedSolution = "same solution up to symmetry",
+    }
+}
+
+impl Flaw {
+    /// Whether it is only worth knowing, and no fault.
+    pub fn is_warning(self) -> bool {
+        self == Self::SharedSolution
     }
 }
 
@@ -60,7 +69,13 @@ impl fmt::Display for Location {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.location, self.flaw)?;
+        write!(
+            f,
+            "{}: {}{}",
+            self.location,
+            if self.flaw.is_warning() { "warning: " } else { "" },
+            self.flaw
+        )?;
         match (&self.fault, &self.original) {
             (Some(fault), _) => write!(f, ": {fault}"),
             (_, Some(original)) if self.flaw == Flaw::Duplicate => write!(f, " of {original}"),

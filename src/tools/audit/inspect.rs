@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::finding::Flaw;
 use crate::base::error::{Error, Result};
 use crate::formats::{Block, Record};
-use crate::puzzle::{Fault, Fingerprint, Shape, verify};
+use crate::puzzle::{Fault, Fingerprint, Puzzle, Shape, verify};
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::Limits;
 
@@ -19,10 +19,12 @@ pub(super) struct Inspection {
     pub(super) exact: Fingerprint,
     /// The fingerprint up to symmetry, if the puzzle has a minimal form.
     pub(super) class: Option<Fingerprint>,
+    /// The same for its only solution, or else the right one that is given, if that was asked for.
+    pub(super) solution_class: Option<Fingerprint>,
 }
 
 /// Inspects every puzzle of a block, in parallel.
-pub(super) fn inspect_block(block: &Block, limits: &Limits) -> Result<Vec<Inspection>> {
+pub(super) fn inspect_block(block: &Block, limits: &Limits, with_solutions: bool) -> Result<Vec<Inspection>> {
     let puzzles = block.puzzles();
     let size = if puzzles.shape().side() <= Shape::CLASSIC.side() { CHUNK } else { 1 };
     let inspect_chunk = |counter: &mut Counter, start: usize| {
@@ -35,7 +37,7 @@ pub(super) fn inspect_block(block: &Block, limits: &Limits) -> Result<Vec<Inspec
                 let location = block.location(index);
                 return Err(Error::Internal(format!("{location}: the built-in solver is at fault: {fault}")));
             }
-            Ok(inspect(block.record(index), solutions))
+            Ok(inspect(block.record(index), solutions, with_solutions.then_some(answer)))
         });
         inspections.collect::<Vec<_>>()
     };
@@ -43,7 +45,11 @@ pub(super) fn inspect_block(block: &Block, limits: &Limits) -> Result<Vec<Inspec
     starts.map_init(|| Counter::fastest(puzzles), inspect_chunk).flatten_iter().collect()
 }
 
-fn inspect(Record { puzzle, solution, .. }: Record<'_>, solutions: Solutions) -> Inspection {
+fn inspect(
+    Record { puzzle, solution, .. }: Record<'_>,
+    solutions: Solutions,
+    answer: Option<&[u8]>,
+) -> Inspection {
     let improper = match solutions {
         Solutions::One => None,
         Solutions::None if puzzle.has_conflict() => Some(Flaw::Conflict),
@@ -51,9 +57,16 @@ fn inspect(Record { puzzle, solution, .. }: Record<'_>, solutions: Solutions) ->
         Solutions::Several => Some(Flaw::SeveralSolutions),
         Solutions::Unknown => Some(Flaw::Undecided),
     };
+    let wrong_solution = solution.and_then(|solution| verify(puzzle, solution).err());
+    let grid = answer
+        .and_then(|answer| improper.map_or(Some(answer), |_| solution.filter(|_| wrong_solution.is_none())));
+    // Smaller grids are so few that any two datasets share them.
+    let grid = grid.filter(|_| puzzle.shape().side() >= Shape::CLASSIC.side());
+    let solution_class = grid.map(|grid| Fingerprint::of_class(Puzzle::new(puzzle.shape(), grid)));
     Inspection {
         improper,
-        wrong_solution: solution.and_then(|solution| verify(puzzle, solution).err()),
+        wrong_solution,
+        solution_class: solution_class.and_then(|(class, is_exact)| is_exact.then_some(class)),
         exact: Fingerprint::exact(puzzle),
         class: Fingerprint::up_to_symmetry(puzzle).ok(),
     }

@@ -42,9 +42,10 @@ pub fn audit(
 ) -> Result<Vec<AuditSummary>> {
     let (pool, limits) = (control.pool()?, Limits::new(timeout, None).under(control));
     let (mut repeats, mut summaries) = (Repeats::default(), vec![AuditSummary::default(); inputs.len()]);
+    let has_several_files = inputs.len() > 1 || matches!(inputs, [Source::Folder(_)]);
     for (input, summary) in summaries.iter_mut().enumerate() {
         for_each_block(&inputs[input], reading, control, |block| {
-            let inspections = pool.install(|| inspect_block(block, &limits))?;
+            let inspections = pool.install(|| inspect_block(block, &limits, has_several_files))?;
             // Cancelling leaves puzzles undecided, which is no flaw of theirs.
             control.check_cancelled()?;
             let mut found = Vec::new();
@@ -64,9 +65,13 @@ pub fn audit(
                     report(Flaw::WrongSolution, inspection.wrong_solution, None);
                 }
                 let class = inspection.class.unwrap_or(inspection.exact);
-                if let Some(repeat) = repeats.record(inspection.exact, class, input, file, line) {
+                let here = repeats.sighting(input, file, line);
+                let shared = inspection.solution_class.and_then(|class| repeats.record_solution(class, here));
+                if let Some(repeat) = repeats.record(inspection.exact, class, here) {
                     report(repeat.flaw, None, Some(repeat.original));
                     summary.leaks += u64::from(repeat.is_leak);
+                } else if shared.is_some() {
+                    report(Flaw::SharedSolution, None, shared);
                 }
             }
             if found.is_empty() { Ok(()) } else { take(&found) }

@@ -16,7 +16,7 @@ pub(super) struct Repeat {
 
 /// A [`Location`] in few bytes, since one is kept for every puzzle.
 #[derive(Clone, Copy)]
-struct Sighting {
+pub(super) struct Sighting {
     file: usize,
     line: u64,
 }
@@ -29,21 +29,35 @@ pub(super) struct Repeats {
     classes: HashMap<Fingerprint, (Fingerprint, Sighting)>,
     /// The members that came later. Most datasets have none.
     variants: HashMap<Fingerprint, Sighting>,
+    solutions: HashMap<Fingerprint, Sighting>,
 }
 
 impl Repeats {
+    /// The place of a puzzle. Ask in the order of the inputs.
+    pub(super) fn sighting(&mut self, input: usize, file: &str, line: u64) -> Sighting {
+        if self.files.last().is_none_or(|last| last.0 != input || last.1 != file) {
+            self.files.push((input, file.to_owned()));
+        }
+        Sighting { file: self.files.len() - 1, line }
+    }
+
+    fn location(&self, sighting: Sighting) -> Location {
+        let (input, file) = self.files[sighting.file].clone();
+        Location { input, file, line: sighting.line }
+    }
+
+    /// The first puzzle with such a solution, if that is in an earlier file.
+    pub(super) fn record_solution(&mut self, class: Fingerprint, here: Sighting) -> Option<Location> {
+        let first = *self.solutions.entry(class).or_insert(here);
+        (first.file != here.file).then(|| self.location(first))
+    }
+
     pub(super) fn record(
         &mut self,
         exact: Fingerprint,
         class: Fingerprint,
-        input: usize,
-        file: &str,
-        line: u64,
+        here: Sighting,
     ) -> Option<Repeat> {
-        if self.files.last().is_none_or(|last| last.0 != input || last.1 != file) {
-            self.files.push((input, file.to_owned()));
-        }
-        let here = Sighting { file: self.files.len() - 1, line };
         let (first_member, first) = match self.classes.entry(class) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
@@ -56,8 +70,7 @@ impl Repeats {
             self.variants.insert(exact, here);
         }
         let (flaw, original) = twin.map_or((Flaw::Equivalent, first), |twin| (Flaw::Duplicate, twin));
-        let is_leak = self.files[first.file].0 < input;
-        let (input, file) = self.files[original.file].clone();
-        Some(Repeat { flaw, original: Location { input, file, line: original.line }, is_leak })
+        let is_leak = self.files[first.file].0 < self.files[here.file].0;
+        Some(Repeat { flaw, original: self.location(original), is_leak })
     }
 }

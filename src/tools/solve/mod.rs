@@ -5,6 +5,7 @@
 //! whole job without a hand-over, and a typed puzzle is answered at once.
 
 mod answers;
+mod completer;
 mod feed;
 mod options;
 mod outlet;
@@ -13,6 +14,7 @@ mod worker;
 use std::sync::{Mutex, PoisonError};
 
 pub use answers::{Answer, Answers};
+pub(crate) use completer::Completer;
 pub use options::SolveOptions;
 
 use crate::base::control::Control;

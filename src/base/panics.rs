@@ -1,4 +1,4 @@
-//! Catching a solver's panic without printing it once for every puzzle.
+//! Catching the panic of a solver or a decoder, to record it instead of printing it.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};

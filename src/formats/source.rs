@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::dataset::Dataset;
 use super::field::Field;
@@ -192,18 +192,24 @@ fn near_name(path: &Path) -> String {
     if near.is_empty() { suggestion(without_extensions(&typed), builtins) } else { near }
 }
 
-/// The files below `folder`, leaving out hidden files and documentation.
+/// The files below `folder`, leaving out hidden files, documentation and run folders.
 fn files_below(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    walk.filter_entry(|entry| is_data(entry.file_name())).filter_map(move |entry| match entry {
-        Ok(entry) if entry.depth() > MAX_DEPTH => Some(Err(failure(folder, too_deep()))),
-        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-        // A link back to a folder above is no fault, and neither is a broken link that is hidden.
-        Err(error) => {
-            let path = error.path().filter(|path| !last_name(path).starts_with('.'))?;
-            Some(Err(failure(path, error.io_error()?)))
-        }
-    })
+    let holds_a_run = |entry: &DirEntry| {
+        entry.file_type().is_dir()
+            && ["run.json", "chunks.csv"].iter().all(|name| entry.path().join(name).exists())
+    };
+    walk.filter_entry(move |entry| is_data(entry.file_name()) && !holds_a_run(entry)).filter_map(
+        move |entry| match entry {
+            Ok(entry) if entry.depth() > MAX_DEPTH => Some(Err(failure(folder, too_deep()))),
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            // A link back to a folder above is no fault, and neither is a broken link that is hidden.
+            Err(error) => {
+                let path = error.path().filter(|path| !last_name(path).starts_with('.'))?;
+                Some(Err(failure(path, error.io_error()?)))
+            }
+        },
+    )
 }
 
 #[cfg(test)]

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use super::experiment::Experiment;
 use super::external::Program;
+use super::generated::Generated;
 use crate::base::limit::Limit;
 use crate::formats::{Dataset, ReadOptions};
 use crate::results::folder::{GroupBy, Mode, Shard};
+use crate::tools::GenerateOptions;
 
 impl Experiment {
     /// Adds a file, a folder or a built-in dataset. The default is `easy`, `medium` and `hard`.
@@ -19,6 +21,12 @@ impl Experiment {
     /// Adds puzzles that are in memory, after the inputs. The run folder keeps a copy.
     pub fn dataset(mut self, dataset: Dataset) -> Self {
         self.in_memory.push(dataset);
+        self
+    }
+
+    /// Adds a dataset that is made for the run.
+    pub fn generate(mut self, name: impl Into<String>, options: GenerateOptions) -> Self {
+        self.generate.push(Generated { name: name.into(), options });
         self
     }
 

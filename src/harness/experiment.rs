@@ -16,7 +16,7 @@ use crate::base::limit::Limit;
 use crate::base::text::suggestion;
 use crate::formats::{Dataset, ReadOptions, Source};
 use crate::puzzle::Grade;
-use crate::results::folder::{GroupBy, Mode, RunFolder, RunSettings, Shard};
+use crate::results::folder::{GroupBy, Manifest, Mode, RunFolder, RunSettings, Shard};
 
 const DEFAULT_INPUTS: [&str; 3] = ["easy", "medium", "hard"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_millis(100);
@@ -134,7 +134,12 @@ impl Experiment {
         let Some(out) = self.out.as_ref().filter(|_| self.resume) else { return Ok(self) };
         let stored = out.join(RunFolder::EXPERIMENT);
         if stored.exists() {
-            let stored = Self::load(&stored)?;
+            let mut stored = Self::load(&stored)?;
+            // An experiment file that was an input was kept, though flags may have overridden it.
+            if let Ok(Manifest { settings, solvers, .. }) = RunFolder::at(out).read_manifest() {
+                let labels = solvers.into_iter().map(|solver| solver.label).collect();
+                stored = stored.spelled_out(&settings, stored.inputs.clone(), labels);
+            }
             let external = given_again(&stored.external, &self.external)?;
             return Ok(Self { external, ..stored.overridden_by(&self)? });
         }
@@ -205,6 +210,11 @@ impl Experiment {
             limit: Some(settings.limit),
             seed: Some(settings.seed),
             repeats: Some(settings.repeats),
+            scramble: settings.scramble,
+            group_by: settings.group_by,
+            no_rows: !settings.rows,
+            curves: Some(settings.curves).filter(|&curves| curves > 0),
+            shard: settings.shard,
             out: None,
             force: false,
             resume: false,

@@ -12,9 +12,9 @@ use crate::tools::{GenerateOptions, generate};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Table")]
 pub(crate) struct Generated {
-    name: String,
+    pub(super) name: String,
     #[serde(flatten)]
-    options: GenerateOptions,
+    pub(super) options: GenerateOptions,
 }
 
 // Serde's own flattening would let a misspelt key pass unnoticed.

@@ -8,7 +8,7 @@ use crate::base::control::Control;
 use crate::base::error::{Result, ensure};
 use crate::base::random::{Rng, derive_seed, hash_bytes};
 use crate::puzzle::{Batch, Puzzles, Shape, Symmetry};
-use crate::referee::Ruling;
+use crate::referee::KnownCount;
 use crate::results::folder::{self, Chunk, FORMAT_VERSION, GroupInfo, Manifest, RunSettings, SolverInfo};
 use crate::solver::{Contestant, Goal, Limits, Registry};
 
@@ -24,7 +24,7 @@ pub(super) struct Plan {
 struct Dataset {
     corpus: Corpus,
     /// What referees have found of each puzzle.
-    rulings: Vec<Ruling>,
+    known_counts: Vec<KnownCount>,
 }
 
 impl Plan {
@@ -42,8 +42,8 @@ impl Plan {
                 pool.install(|| rating::rate_if_needed(&mut corpus, &sample, settings.group_by, control))?;
             let split = grouping::split(&corpus, sample, settings.group_by, &grades);
             groups.extend(split.into_iter().map(|group| (datasets.len(), group)));
-            let rulings = std::iter::repeat_with(Ruling::default).take(corpus.store.len()).collect();
-            datasets.push(Dataset { corpus, rulings });
+            let known_counts = std::iter::repeat_with(KnownCount::default).take(corpus.store.len()).collect();
+            datasets.push(Dataset { corpus, known_counts });
         }
         check_buildable(&contestants, &groups)?;
         let mut plan = Self { manifest: Manifest::default(), contestants, pool, datasets, groups };
@@ -86,9 +86,9 @@ impl Plan {
         Limits::new(self.manifest.settings.timeout.0, self.manifest.settings.node_limit.0)
     }
 
-    pub(super) fn dataset_of(&self, group: usize) -> (&Corpus, &[Ruling]) {
-        let Dataset { corpus, rulings } = &self.datasets[self.groups[group].0];
-        (corpus, rulings)
+    pub(super) fn dataset_of(&self, group: usize) -> (&Corpus, &[KnownCount]) {
+        let Dataset { corpus, known_counts } = &self.datasets[self.groups[group].0];
+        (corpus, known_counts)
     }
 
     /// The positions of a group's puzzles in their dataset, in the seeded order.

@@ -82,7 +82,7 @@ impl<'a> Worker<'a> {
         allowance: Option<Duration>,
     ) -> Result<Judged> {
         let (puzzles, positions) = (self.puzzles.batch(), self.plan.positions(&chunk));
-        let (corpus, rulings) = self.plan.dataset_of(chunk.group);
+        let (corpus, known_counts) = self.plan.dataset_of(chunk.group);
         let (goal, timeout_ns) = (self.plan.goal(), self.limits.timeout.map_or(u64::MAX, nanoseconds));
         let (mut attempts, mut fault, start) = (Vec::with_capacity(positions.len()), None, Instant::now());
         self.panel.deadline = allowance.and_then(|allowance| start.checked_add(allowance));
@@ -90,7 +90,7 @@ impl<'a> Worker<'a> {
             let reply = self.attempts.reply(puzzles, index);
             let (puzzle, outcome) = (reply.puzzle, reply.outcome);
             let count =
-                |limit| self.panel.count(contestant, puzzle, limit, Some(&rulings[position as usize]));
+                |limit| self.panel.count(contestant, puzzle, limit, Some(&known_counts[position as usize]));
             let verdict = judge(reply, goal, count)?;
             if let (Some(what), None) = (verdict.fault, &fault) {
                 let (solver, dataset) = (&contestant.label, &corpus.info.name);

@@ -12,5 +12,5 @@ mod status;
 
 pub(crate) use instance::{Attempts, Instance, Reply};
 pub(crate) use judge::judge;
-pub(crate) use panel::{Panel, Ruling};
+pub(crate) use panel::{KnownCount, Panel};
 pub use status::Status;

@@ -1,7 +1,7 @@
 //! Counting a puzzle's solutions with built-in solvers other than the one whose claim is in question.
 //!
 //! `simd` and `dlx` settle nearly every puzzle at once but stall on a few, so they get a fixed number
-//! of nodes. What they leave goes to `sat`, for as long as the limits allow.
+//! of nodes; `mrv` stands in for `dlx` on its own claims. What they leave goes to `sat`, for as long as the limits allow.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
@@ -12,7 +12,8 @@ use crate::puzzle::{Puzzle, Shape};
 use crate::solver::{Contestant, Goal, Limits};
 
 /// In the order in which they are asked.
-const MEMBERS: [&str; 4] = ["simd", "dlx", "sat:encoding=lean", "sat:encoding=extended"];
+const MEMBERS: [&str; 5] =
+    ["simd", "dlx", "mrv:propagate=locked", "sat:encoding=lean", "sat:encoding=extended"];
 /// The nodes for `simd` and `dlx`, times the cells, since a node costs more on a larger grid.
 const QUICK_WORK: u64 = 8_000_000;
 /// `sat` has so many times the claimant's time limit for one claim, and at least [`LEAST_TIME`].
@@ -23,9 +24,11 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// What a panel has found of one puzzle, kept for the claims of other solvers and rounds: the
 /// number of solutions, up to a limit of 1 or 2, in the low two bits, and above them a bit for each
-/// member that has said so.
+/// member that has said so. The highest bit says that the panel has tried and given up.
 #[derive(Default)]
-pub(crate) struct Ruling(AtomicU8);
+pub(crate) struct KnownCount(AtomicU8);
+
+const GAVE_UP: u8 = 0x80;
 
 pub(crate) struct Panel {
     /// The claimant's.
@@ -42,31 +45,41 @@ impl Panel {
         Self { limits: limits.clone(), deadline: None, counters: Default::default() }
     }
 
-    /// The number of solutions up to `limit`, or `None` if the limits came first. One `ruling` must
+    /// The number of solutions up to `limit`, or `None` if the limits came first. One `memory` must
     /// always be used with the same `limit`.
     pub(crate) fn count(
         &mut self,
         claimant: &Contestant,
         puzzle: Puzzle<'_>,
         limit: u64,
-        ruling: Option<&Ruling>,
+        memory: Option<&KnownCount>,
     ) -> Result<Option<u64>> {
-        let known = ruling.map_or(0, |ruling| ruling.0.load(Ordering::Relaxed));
+        let known = memory.map_or(0, |memory| memory.0.load(Ordering::Relaxed));
         let eligible = (0..MEMBERS.len()).filter(|&member| may_check(MEMBERS[member], claimant, puzzle));
         if eligible.clone().any(|member| known & 4 << member != 0) {
             return Ok(Some((known & 3).into()));
         }
+        // Only with every member eligible does giving up on one claim mean giving up on the next.
+        let has_full_panel =
+            !MEMBERS[..2].iter().chain(&["sat"]).any(|name| claimant.algorithm.name.starts_with(name));
+        if has_full_panel && known & GAVE_UP != 0 {
+            return Ok(None);
+        }
+        let had_time = self.deadline.is_none_or(|deadline| Instant::now() < deadline);
         for member in eligible {
             let is_last = MEMBERS[member].starts_with("sat");
             let Some(count) = self.ask(member, is_last, puzzle, limit)? else {
                 if is_last { break } else { continue }
             };
-            if let Some(Ruling(ruling)) = ruling {
-                let before = ruling.fetch_or(count as u8 | 4 << member, Ordering::Relaxed);
-                let agrees = before == 0 || u64::from(before & 3) == count;
+            if let Some(KnownCount(memory)) = memory {
+                let before = memory.fetch_or(count as u8 | 4 << member, Ordering::Relaxed);
+                let agrees = before & !GAVE_UP == 0 || u64::from(before & 3) == count;
                 ensure!(agrees, Internal, "two built-in solvers disagree on {puzzle}");
             }
             return Ok(Some(count));
+        }
+        if let Some(KnownCount(memory)) = memory.filter(|_| has_full_panel && had_time) {
+            memory.fetch_or(GAVE_UP, Ordering::Relaxed);
         }
         Ok(None)
     }
@@ -98,6 +111,7 @@ fn may_check(member: &str, claimant: &Contestant, puzzle: Puzzle<'_>) -> bool {
     match member.strip_prefix("sat") {
         Some(encoding) => kernel != "sat" || !claimant.full_spec().contains(encoding),
         None if member == "simd" && (puzzle.shape() != Shape::CLASSIC || puzzle.marks().is_some()) => false,
+        None if member.starts_with("mrv") => kernel == "dlx",
         None => member != kernel,
     }
 }
@@ -118,8 +132,9 @@ mod tests {
                 .filter(|member| may_check(member, &claimant, blank.puzzle()))
                 .collect::<Vec<_>>()
         };
-        assert_eq!(checkers_of("simd-batch"), MEMBERS[1..]);
-        assert_eq!(checkers_of("sat"), MEMBERS[..3]);
+        assert_eq!(checkers_of("simd-batch"), ["dlx", "sat:encoding=lean", "sat:encoding=extended"]);
+        assert_eq!(checkers_of("dlx")[..2], ["simd", "mrv:propagate=locked"]);
+        assert_eq!(checkers_of("sat"), ["simd", "dlx", "sat:encoding=lean"]);
         assert_eq!(checkers_of("sat:encoding=lean"), ["simd", "dlx", "sat:encoding=extended"]);
     }
 
@@ -139,10 +154,14 @@ mod tests {
     }
 
     #[test]
-    fn what_only_sat_may_check_is_unknown_after_the_deadline() {
-        let (blank, dlx) =
-            (".".repeat(16).parse::<Grid>().unwrap(), Registry::builtin().select("dlx").unwrap());
+    fn sat_stops_at_the_deadline_and_giving_up_is_remembered() {
+        let blank: Grid = ".".repeat(16).parse().unwrap();
+        let [dlx, norvig] = ["dlx", "norvig"].map(|spec| Registry::builtin().select(spec).unwrap());
         let mut panel = Panel { deadline: Some(Instant::now()), ..Panel::new(&Limits::default()) };
-        assert_eq!(panel.count(&dlx, blank.puzzle(), 2, None).unwrap(), None);
+        assert_eq!(panel.ask(3, true, blank.puzzle(), 2).unwrap(), None);
+        panel.deadline = None;
+        let memory = KnownCount(GAVE_UP.into());
+        assert_eq!(panel.count(&norvig, blank.puzzle(), 2, Some(&memory)).unwrap(), None);
+        assert_eq!(panel.count(&dlx, blank.puzzle(), 2, Some(&memory)).unwrap(), Some(2));
     }
 }

@@ -34,7 +34,7 @@ fn merge_folders(parts: &[RunFolder], out: &Path, force: bool, control: &Control
     }
     let is_out = |part: &RunFolder| same_file::is_same_file(part.path(), out).unwrap_or(false);
     ensure!(!parts.iter().any(is_out), WouldOverwrite, "--out must not be one of the folders read");
-    let inputs = parts.iter().flat_map(|part| RunFolder::RECORDS.map(|name| part.file(name))).collect();
+    let inputs = parts.iter().flat_map(RunFolder::records).collect();
     let destination = Destination::take(out, Overwrite { force, inputs }, false)?;
     destination.clear()?;
     let out = &destination.folder;

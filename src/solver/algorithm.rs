@@ -40,6 +40,8 @@ pub struct Algorithm {
     pub(crate) times_itself: bool,
     /// For the record only. The fields above say how the solver is run.
     pub(crate) external: Option<ExternalInfo>,
+    /// The files that it needs, which no output may replace.
+    pub(crate) files: Vec<std::path::PathBuf>,
     pub(super) build: Arc<Build>,
 }
 
@@ -82,6 +84,7 @@ impl Algorithm {
             in_process: true,
             times_itself: false,
             external: None,
+            files: Vec::new(),
             build: Arc::new(build),
         }
     }

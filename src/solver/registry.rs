@@ -122,9 +122,10 @@ impl Contestant {
         std::iter::once(self.algorithm.name.clone()).chain(settings).collect()
     }
 
-    /// The files that its parameters name, such as a model.
+    /// The files that it reads, such as a model or a script.
     pub(crate) fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
-        self.settings.0.iter().map(|(_, value)| std::path::PathBuf::from(value)).filter(|path| path.is_file())
+        let named = self.settings.0.iter().map(|(_, value)| std::path::PathBuf::from(value));
+        named.filter(|path| path.is_file()).chain(self.algorithm.files.iter().cloned())
     }
 
     /// Whether the algorithm declares that it handles such puzzles and such a goal.

@@ -59,10 +59,13 @@ fn a_report_or_a_resumed_run_replaces_its_own_files_and_no_others() {
 #[test]
 fn a_hand_written_experiment_file_in_the_folder_is_used_and_kept() {
     let text = "# My notes.\ninputs = ['easy']\nsolvers = ['dlx']\nlimit = 4\n";
-    for command in ["run --resume --out r", "run --config r/experiment.toml --out r --force"] {
+    for command in
+        ["run --resume --out r", "run --config r/experiment.toml --out r --force --seed 5 --scramble"]
+    {
         let scratch = Scratch::new();
         scratch.write("r/experiment.toml", text);
         scratch.succeed(command);
+        scratch.succeed("run --resume --out r");
         assert_eq!(
             (scratch.read("r/experiment.toml").as_str(), scratch.rows("r/results.csv").len()),
             (text, 4)
@@ -114,4 +117,39 @@ fn no_rows_are_added_to_a_table_that_was_saved_again_with_other_columns() {
     scratch.write("r/results.csv", &indexed);
     scratch.refuse("run --resume --out r", "saved again");
     assert_eq!(scratch.read("r/results.csv"), indexed);
+}
+
+#[test]
+fn a_chart_of_the_size_of_a_released_one_is_still_the_users() {
+    let (scratch, chart) =
+        (Scratch::new(), "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" height=\"9\"/>");
+    scratch.succeed(RUN);
+    ["r/charts/rating.svg", "r/charts/time.svg"].into_iter().for_each(|name| scratch.write(name, chart));
+    scratch.refuse("report r", "charts/time.svg");
+    scratch.succeed("report r --force");
+    assert_eq!(scratch.read("r/charts/rating.svg"), chart);
+}
+
+#[test]
+fn a_run_folder_inside_the_input_is_no_part_of_it() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.txt", PUZZLE);
+    for flags in ["", "--resume", "--force"] {
+        scratch.succeed(&format!("run in --solvers dlx --out in/r {flags}"));
+        assert_eq!(scratch.rows("in/r/results.csv").len(), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solvers_script_and_a_runs_rows_are_inputs() {
+    let scratch = Scratch::new();
+    scratch.write("r/report.md", "cat");
+    let forced =
+        scratch.command(&format!("{RUN} --force")).args(["--external", "mine=sh r/report.md"]).assert();
+    assert!(String::from_utf8_lossy(&forced.code(2).get_output().stderr).contains("is an input"));
+    scratch.succeed(&format!("{RUN} --force"));
+    fs::remove_file(scratch.path("r/summary.csv")).unwrap();
+    std::os::unix::fs::symlink("results.csv", scratch.path("r/summary.csv")).unwrap();
+    scratch.refuse("report r --force", "is an input");
 }

@@ -157,12 +157,17 @@ impl Launcher {
         }
     }
 
-    /// XXH3 of the executable and of each argument that names a file.
-    pub(super) fn checksum(&self) -> Option<String> {
+    /// The executable, and each argument that names a file.
+    pub(super) fn files(&self) -> Option<Vec<PathBuf>> {
         let arguments = self.words[1..].iter().map(PathBuf::from).filter(|path| path.is_file());
+        Some(std::iter::once(locate(&self.words[0])?).chain(arguments).collect())
+    }
+
+    /// XXH3 of those files.
+    pub(super) fn checksum(&self) -> Option<String> {
         let mut hasher = twox_hash::XxHash3_64::new();
         let mut buffer = vec![0; 1 << 16];
-        for path in std::iter::once(locate(&self.words[0])?).chain(arguments) {
+        for path in self.files()? {
             let mut file = File::open(path).ok()?;
             while let length @ 1.. = file.read(&mut buffer).ok()? {
                 hasher.write(&buffer[..length]);

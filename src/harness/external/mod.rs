@@ -89,6 +89,7 @@ fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
     algorithm.any_size = greeting.any_size || program.definition.any_size;
     algorithm.pencil_marks = greeting.pencil_marks;
     (algorithm.in_process, algorithm.times_itself) = (false, true);
+    algorithm.files = program.files().unwrap_or_default();
     algorithm.external = Some(external);
     algorithm
 }

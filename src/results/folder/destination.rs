@@ -103,7 +103,8 @@ impl Destination {
     /// Removes an earlier run. A user's file with the name of a report's stays until it is in the way.
     pub(crate) fn clear(&self) -> Result<()> {
         let is_stale = |name: &String| RunFolder::RECORDS.contains(&&**name) || self.folder.is_own(name);
-        self.run_files().filter(is_stale).try_for_each(|name| self.remove(&name))
+        // The page tells whose the charts are, so nothing goes until all are known.
+        Vec::from_iter(self.run_files().filter(is_stale)).iter().try_for_each(|name| self.remove(name))
     }
 
     pub(crate) fn remove(&self, name: &str) -> Result<()> {

@@ -18,6 +18,8 @@ const CHARTS: [&str; 15] = [
 /// In the metadata of every SVG, PNG and PDF file.
 pub(crate) const FIGURE_MARK: &str = "Drawn by dokubench";
 
+const PAGE_MARK: &str = r#"<meta name="generator" content="dokubench">"#;
+
 /// A folder that holds a run, or is about to.
 #[derive(Clone, Debug)]
 pub(crate) struct RunFolder {
@@ -108,11 +110,12 @@ impl RunFolder {
             "pairs.csv" => begins("dataset,grade,solver,rival,"),
             // Release 0.1.0 gave them no mark, but always had this sentence.
             "report.html" | "report.md" if holds("Seen: the puzzles that a solver attempted") => true,
-            "report.html" => holds(r#"<meta name="generator" content="dokubench">"#),
+            "report.html" => holds(PAGE_MARK),
             "report.md" => begins(Self::MARKDOWN_MARK),
             "table.tex" => begins("% Needs \\usepackage{booktabs") && holds("dokubench"),
             _ if name.starts_with("charts/") && is_own_figure(&self.file(name)) => true,
-            // Release 0.1.0 gave its charts no mark.
+            // Release 0.1.0 gave its charts no mark, so beside its page they are known by their size.
+            _ if name.starts_with("charts/") && !self.has_unmarked_page() => false,
             _ if name.ends_with(".svg") => {
                 begins("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"900\" height")
             }
@@ -128,6 +131,16 @@ impl RunFolder {
             }
             _ => name.starts_with(Self::INPUTS) && begins("puzzle,grade,rating\n"),
         }
+    }
+
+    fn has_unmarked_page(&self) -> bool {
+        let start = start_of(&self.file("report.html"), 4096);
+        self.is_own("report.html") && memchr::memmem::find(&start, PAGE_MARK.as_bytes()).is_none()
+    }
+
+    /// The files that hold the run itself, and not its report.
+    pub(crate) fn records(&self) -> Vec<PathBuf> {
+        Self::RECORDS.map(|name| self.file(name)).into()
     }
 
     pub(crate) fn read_manifest(&self) -> Result<Manifest> {

@@ -31,7 +31,7 @@ pub(crate) use terminal::wrapped;
 use crate::base::control::Control;
 use crate::base::error::{Result, ensure};
 use crate::base::overwrite::Overwrite;
-use crate::results::folder::{Destination, Run, RunFolder};
+use crate::results::folder::{Destination, Run, RunFolder, is_own_figure};
 use crate::results::stats::Summary;
 use chart::{CHARTS, Source};
 
@@ -81,12 +81,13 @@ impl Run {
 
     /// The only place where a report touches the disk.
     fn write_report(&self, out: &Path, in_full: bool, control: &Control) -> Result<Summary> {
-        let overwrite = Overwrite { force: self.force, inputs: Vec::new() };
+        let overwrite = Overwrite { force: self.force, inputs: self.folder.records() };
         let destination = Destination::lock(out, overwrite)?;
         let folder = &destination.folder;
         let (summary, files) = control.pool()?.install(|| self.render(in_full))?;
         files.iter().try_for_each(|(name, _)| destination.check(name))?;
-        let is_stale = |name: &String| files.iter().all(|file| file.0 != *name) && folder.is_own(name);
+        let is_stale =
+            |name: &String| files.iter().all(|file| file.0 != *name) && is_own_figure(&folder.file(name));
         if in_full {
             RunFolder::report_files().filter(is_stale).try_for_each(|name| destination.remove(&name))?;
         }

@@ -149,8 +149,11 @@ impl Run {
             out.display()
         );
         check_writable(out)?;
-        Overwrite { force: self.force, inputs: Vec::from_iter(plot.font.clone()) }
-            .check(out, || is_own_figure(out))?;
+        Overwrite {
+            force: self.force,
+            inputs: self.folder.records().into_iter().chain(plot.font.clone()).collect(),
+        }
+        .check(out, || is_own_figure(out))?;
 
         let run = self.selected(&plot.selection)?;
         let (summary, curves) = (run.summary(control)?, run.curves()?);

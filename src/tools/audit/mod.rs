@@ -65,7 +65,7 @@ pub fn audit(
                     report(Flaw::WrongSolution, inspection.wrong_solution, None);
                 }
                 let class = inspection.class.unwrap_or(inspection.exact);
-                let here = repeats.sighting(input, file, line);
+                let here = repeats.occurrence(input, file, line);
                 let shared = inspection.solution_class.and_then(|class| repeats.record_solution(class, here));
                 if let Some(repeat) = repeats.record(inspection.exact, class, here) {
                     report(repeat.flaw, None, Some(repeat.original));

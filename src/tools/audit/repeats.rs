@@ -16,7 +16,7 @@ pub(super) struct Repeat {
 
 /// A [`Location`] in few bytes, since one is kept for every puzzle.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting {
+pub(super) struct Occurrence {
     file: usize,
     line: u64,
 }
@@ -26,28 +26,28 @@ pub(super) struct Repeats {
     /// The input and the name of each file so far.
     files: Vec<(usize, String)>,
     /// For each class of equivalent puzzles, its first member.
-    classes: HashMap<Fingerprint, (Fingerprint, Sighting)>,
+    classes: HashMap<Fingerprint, (Fingerprint, Occurrence)>,
     /// The members that came later. Most datasets have none.
-    variants: HashMap<Fingerprint, Sighting>,
-    solutions: HashMap<Fingerprint, Sighting>,
+    variants: HashMap<Fingerprint, Occurrence>,
+    solutions: HashMap<Fingerprint, Occurrence>,
 }
 
 impl Repeats {
     /// The place of a puzzle. Ask in the order of the inputs.
-    pub(super) fn sighting(&mut self, input: usize, file: &str, line: u64) -> Sighting {
+    pub(super) fn occurrence(&mut self, input: usize, file: &str, line: u64) -> Occurrence {
         if self.files.last().is_none_or(|last| last.0 != input || last.1 != file) {
             self.files.push((input, file.to_owned()));
         }
-        Sighting { file: self.files.len() - 1, line }
+        Occurrence { file: self.files.len() - 1, line }
     }
 
-    fn location(&self, sighting: Sighting) -> Location {
-        let (input, file) = self.files[sighting.file].clone();
-        Location { input, file, line: sighting.line }
+    fn location(&self, occurrence: Occurrence) -> Location {
+        let (input, file) = self.files[occurrence.file].clone();
+        Location { input, file, line: occurrence.line }
     }
 
     /// The first puzzle with such a solution, if that is in an earlier file.
-    pub(super) fn record_solution(&mut self, class: Fingerprint, here: Sighting) -> Option<Location> {
+    pub(super) fn record_solution(&mut self, class: Fingerprint, here: Occurrence) -> Option<Location> {
         let first = *self.solutions.entry(class).or_insert(here);
         (first.file != here.file).then(|| self.location(first))
     }
@@ -56,7 +56,7 @@ impl Repeats {
         &mut self,
         exact: Fingerprint,
         class: Fingerprint,
-        here: Sighting,
+        here: Occurrence,
     ) -> Option<Repeat> {
         let (first_member, first) = match self.classes.entry(class) {
             Entry::Occupied(entry) => *entry.get(),

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::mutate::{Breeder, Specimen};
+use super::mutate::{Mutator, ProperPuzzle};
 use super::ranking::{Find, Ranking};
 use crate::base::error::{Result, bail};
 use crate::base::random::{Rng, derive_seed};
@@ -35,7 +35,7 @@ pub(crate) struct Setup<'a> {
     pub(super) starters: Vec<[u8; 81]>,
     pub(super) pool: rayon::ThreadPool,
     /// One for each thread.
-    pub(super) workers: Vec<Mutex<(Instance, Breeder)>>,
+    pub(super) workers: Vec<Mutex<(Instance, Mutator)>>,
 }
 
 pub(super) struct Climb<'a> {
@@ -81,14 +81,14 @@ impl<'a> Climb<'a> {
         let starters = Vec::from_iter(std::iter::from_fn(draw).take(STARTERS_A_ROUND));
         let round_seed = derive_seed(self.seed, self.rounds);
         let try_candidate = |number: usize| {
-            let (instance, breeder) =
+            let (instance, mutator) =
                 &mut *lock(&self.setup.workers[rayon::current_thread_index().unwrap_or(0)]);
             let rng = &mut Rng::new(derive_seed(round_seed, number as u64));
-            let specimen = match starters.iter().nth_back(number) {
-                Some(&starter) => breeder.first_proper(&[self.setup.starters[starter as usize]]),
-                None => self.parent(rng).map(|parent| offspring(parent, breeder, rng)),
+            let proper = match starters.iter().nth_back(number) {
+                Some(&starter) => mutator.first_proper(&[self.setup.starters[starter as usize]]),
+                None => self.parent(rng).map(|parent| offspring(parent, mutator, rng)),
             };
-            specimen.filter(|_| !self.must_stop()).map(|specimen| self.attempt(instance, specimen))
+            proper.filter(|_| !self.must_stop()).map(|proper| self.attempt(instance, proper))
         };
         let candidates = (0..starters.len() + MUTANTS_A_ROUND).into_par_iter().with_max_len(1);
         for find in candidates.filter_map(try_candidate).collect::<Vec<_>>() {
@@ -106,13 +106,13 @@ impl<'a> Climb<'a> {
         self.ranking.get(rank)
     }
 
-    fn attempt(&self, instance: &mut Instance, specimen: Specimen) -> Result<Find> {
-        let (&Setup { solver, goal, ref limits, .. }, puzzle) = (self.setup, specimen.puzzle());
+    fn attempt(&self, instance: &mut Instance, proper: ProperPuzzle) -> Result<Find> {
+        let (&Setup { solver, goal, ref limits, .. }, puzzle) = (self.setup, proper.puzzle());
         let timeout = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
         let attempt =
             instance.attempt(Task::new(puzzle, goal, self.seed), &Limits { timeout, ..limits.clone() })?;
         let reply = attempt.reply(puzzle.into(), 0);
-        // The breeder has proved that a specimen has one solution.
+        // The mutator has proved that the puzzle has one solution.
         let verdict = judge(reply, goal, |_| Ok(Some(1)))?;
         match (verdict.status, verdict.fault) {
             _ if limits.is_cancelled() && matches!(reply.outcome.claim, Claim::Stopped(_)) => {}
@@ -122,15 +122,15 @@ impl<'a> Climb<'a> {
             _ => {}
         }
         let Some(nodes) = reply.outcome.nodes else { bail!(Invalid, "solver `{solver}` counts no nodes") };
-        Ok(Find { specimen, nodes, finished: verdict.status == Status::Solved })
+        Ok(Find { proper, nodes, finished: verdict.status == Status::Solved })
     }
 }
 
 /// Half the mutants of a costly puzzle stay unscreened, since the estimate does not fit every solver.
-fn offspring(parent: &Find, breeder: &mut Breeder, rng: &mut Rng) -> Specimen {
+fn offspring(parent: &Find, mutator: &mut Mutator, rng: &mut Rng) -> ProperPuzzle {
     if parent.nodes >= SCREENING_FROM && rng.chance(0.5) {
-        breeder.aimed_mutant(&parent.specimen, SCREENING_GAIN * parent.nodes as f64, rng)
+        mutator.aimed_mutant(&parent.proper, SCREENING_GAIN * parent.nodes as f64, rng)
     } else {
-        breeder.mutant(&parent.specimen, rng)
+        mutator.mutant(&parent.proper, rng)
     }
 }

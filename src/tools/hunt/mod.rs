@@ -14,7 +14,7 @@ pub use options::HuntOptions;
 pub use ranking::Find;
 
 use self::climb::{Climb, Setup};
-use self::mutate::Breeder;
+use self::mutate::Mutator;
 use crate::base::choice::Choice;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, ensure};
@@ -68,11 +68,11 @@ pub(crate) fn prepare<'a>(
     ensure!(takes_goal, Invalid, "solver `{solver}` cannot prove that a solution is unique");
     let is_something = options.climbs > 0 && options.count > 0 && options.rounds != Some(0);
     ensure!(is_something, Invalid, "--climbs, --count and --rounds must be at least 1");
-    let (starters, mut breeder) = (read_starters(options, control)?, Breeder::new());
-    let has_a_start = starters.chunks(64).any(|some| breeder.first_proper(some).is_some());
+    let (starters, mut mutator) = (read_starters(options, control)?, Mutator::new());
+    let has_a_start = starters.chunks(64).any(|some| mutator.first_proper(some).is_some());
     ensure!(has_a_start, Invalid, "none of the starting puzzles has exactly one solution");
     let pool = control.pool()?;
-    let worker = |_| Ok(Mutex::new((Instance::new(contestant, Shape::CLASSIC)?, Breeder::new())));
+    let worker = |_| Ok(Mutex::new((Instance::new(contestant, Shape::CLASSIC)?, Mutator::new())));
     let workers = (0..pool.current_num_threads()).map(worker).collect::<Result<_>>()?;
     Ok(Setup {
         solver,

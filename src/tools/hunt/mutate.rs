@@ -13,12 +13,12 @@ const MUTANTS_SCREENED: usize = 300;
 
 /// A 9x9 puzzle and its only solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Specimen {
+pub(super) struct ProperPuzzle {
     pub(super) cells: [u8; 81],
     solution: [u8; 81],
 }
 
-impl Specimen {
+impl ProperPuzzle {
     pub(super) fn puzzle(&self) -> Puzzle<'_> {
         Puzzle::new(Shape::CLASSIC, &self.cells)
     }
@@ -97,27 +97,27 @@ fn two_below(bound: usize, rng: &mut Rng) -> (usize, usize) {
     (one, (one + 1 + rng.below(bound - 1)) % bound)
 }
 
-/// Makes specimens, with the solver that proves them unique.
-pub(super) struct Breeder {
+/// Makes proper puzzles, with the solver that proves them unique.
+pub(super) struct Mutator {
     counter: Counter,
 }
 
-impl Breeder {
+impl Mutator {
     pub(super) fn new() -> Self {
         Self { counter: Counter::using("simd-batch", Shape::CLASSIC) }
     }
 
     /// The first of these puzzles that has exactly one solution.
-    pub(super) fn first_proper(&mut self, puzzles: &[[u8; 81]]) -> Option<Specimen> {
+    pub(super) fn first_proper(&mut self, puzzles: &[[u8; 81]]) -> Option<ProperPuzzle> {
         let verdicts =
             self.counter.count(Batch::new(Shape::CLASSIC, puzzles.as_flattened()), &Limits::default());
         let (&cells, (_, answer)) =
             puzzles.iter().zip(verdicts).find(|(_, (count, _))| *count == Solutions::One)?;
-        Some(Specimen { cells, solution: answer.try_into().ok()? })
+        Some(ProperPuzzle { cells, solution: answer.try_into().ok()? })
     }
 
     /// `parent` after one or more moves.
-    pub(super) fn mutant(&mut self, parent: &Specimen, rng: &mut Rng) -> Specimen {
+    pub(super) fn mutant(&mut self, parent: &ProperPuzzle, rng: &mut Rng) -> ProperPuzzle {
         let mut child = *parent;
         while child == *parent || rng.chance(0.3) {
             match rng.below(20) {
@@ -137,7 +137,7 @@ impl Breeder {
 
     /// A descendant of `parent`, bred without the solver until its tree in reading order seems to
     /// have `goal` nodes.
-    pub(super) fn aimed_mutant(&mut self, parent: &Specimen, goal: f64, rng: &mut Rng) -> Specimen {
+    pub(super) fn aimed_mutant(&mut self, parent: &ProperPuzzle, goal: f64, rng: &mut Rng) -> ProperPuzzle {
         let (mut best, mut largest) = (*parent, tree_size(&parent.cells, rng));
         for _ in 0..MUTANTS_SCREENED {
             if largest >= goal {
@@ -154,18 +154,18 @@ impl Breeder {
     }
 
     /// Reveals a few cells of the solution, then drops the old clues that this frees.
-    fn move_clues(&mut self, specimen: &mut Specimen, rng: &mut Rng) {
-        let old_clues = specimen.clues();
+    fn move_clues(&mut self, proper: &mut ProperPuzzle, rng: &mut Rng) {
+        let old_clues = proper.clues();
         for _ in 0..=rng.below(4) {
             let cell = rng.below(81);
-            specimen.cells[cell] = specimen.solution[cell];
+            proper.cells[cell] = proper.solution[cell];
         }
-        self.drop_needless(specimen, old_clues, rng);
+        self.drop_needless(proper, old_clues, rng);
     }
 
     /// Trades a clue for any other that makes a proper puzzle, which may have another solution.
-    fn replace_clue(&mut self, specimen: &mut Specimen, rng: &mut Rng) {
-        let (mut clues, mut rest) = (specimen.clues(), specimen.cells);
+    fn replace_clue(&mut self, proper: &mut ProperPuzzle, rng: &mut Rng) {
+        let (mut clues, mut rest) = (proper.clues(), proper.cells);
         let removed = clues.swap_remove(rng.below(clues.len()));
         rest[removed] = 0;
         let with_new_clue = |_| {
@@ -175,7 +175,7 @@ impl Breeder {
             cells
         };
         let fits =
-            |cells: &[u8; 81]| *cells != specimen.cells && !Puzzle::new(Shape::CLASSIC, cells).has_conflict();
+            |cells: &[u8; 81]| *cells != proper.cells && !Puzzle::new(Shape::CLASSIC, cells).has_conflict();
         let trials: Vec<_> = (0..)
             .map(with_new_clue)
             .take(4 * REPLACEMENTS_TRIED)
@@ -183,24 +183,24 @@ impl Breeder {
             .take(REPLACEMENTS_TRIED)
             .collect();
         if let Some(found) = self.first_proper(&trials) {
-            *specimen = found;
-            self.drop_needless(specimen, clues, rng);
+            *proper = found;
+            self.drop_needless(proper, clues, rng);
         }
     }
 
     /// Removes, in random order, each of `clues` that the solution can do without.
-    fn drop_needless(&mut self, specimen: &mut Specimen, mut clues: Vec<usize>, rng: &mut Rng) {
+    fn drop_needless(&mut self, proper: &mut ProperPuzzle, mut clues: Vec<usize>, rng: &mut Rng) {
         rng.shuffle(&mut clues);
         loop {
             let without = |&clue: &usize| -> [u8; 81] {
-                std::array::from_fn(|cell| if cell == clue { 0 } else { specimen.cells[cell] })
+                std::array::from_fn(|cell| if cell == clue { 0 } else { proper.cells[cell] })
             };
             let trials: Vec<_> = clues.iter().map(without).collect();
             let batch = Batch::new(Shape::CLASSIC, trials.as_flattened());
             let mut verdicts = self.counter.count(batch, &Limits::default());
             clues.retain(|_| verdicts.next().is_some_and(|(count, _)| count == Solutions::One));
             let Some(clue) = clues.pop() else { return };
-            specimen.cells[clue] = 0;
+            proper.cells[clue] = 0;
         }
     }
 }
@@ -215,18 +215,18 @@ mod tests {
         let start: Grid = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
             .parse()
             .unwrap();
-        let (mut breeder, mut rng) = (Breeder::new(), Rng::new(3));
+        let (mut mutator, mut rng) = (Mutator::new(), Rng::new(3));
         let mut judge = Counter::using("dlx", Shape::CLASSIC);
-        let mut specimen = breeder.first_proper(start.puzzle().cells().as_chunks().0).unwrap();
+        let mut proper = mutator.first_proper(start.puzzle().cells().as_chunks().0).unwrap();
         for _ in 0..200 {
-            specimen = breeder.mutant(&specimen, &mut rng);
-            assert_eq!(verify(specimen.puzzle(), &specimen.solution), Ok(()));
+            proper = mutator.mutant(&proper, &mut rng);
+            assert_eq!(verify(proper.puzzle(), &proper.solution), Ok(()));
             assert_eq!(
-                judge.count(specimen.puzzle().into(), &Limits::default()).next().unwrap().0,
+                judge.count(proper.puzzle().into(), &Limits::default()).next().unwrap().0,
                 Solutions::One
             );
         }
-        assert!(specimen.puzzle().clues() < 30);
+        assert!(proper.puzzle().clues() < 30);
     }
 
     #[test]
@@ -234,9 +234,9 @@ mod tests {
         let start: Grid = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
             .parse()
             .unwrap();
-        let mut breeder = Breeder::new();
-        let parent = breeder.first_proper(start.puzzle().cells().as_chunks().0).unwrap();
-        let child = breeder.aimed_mutant(&parent, 2e6, &mut Rng::new(1));
+        let mut mutator = Mutator::new();
+        let parent = mutator.first_proper(start.puzzle().cells().as_chunks().0).unwrap();
+        let child = mutator.aimed_mutant(&parent, 2e6, &mut Rng::new(1));
         let (mut judge, limits) =
             (Counter::using("backtrack", Shape::CLASSIC), Limits::new(None, Some(200_000)));
         let verdicts = [parent, child].map(|one| judge.count(one.puzzle().into(), &limits).next().unwrap().0);

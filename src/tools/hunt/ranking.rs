@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::mutate::Specimen;
+use super::mutate::ProperPuzzle;
 use crate::base::text::thousands;
 use crate::puzzle::{Fingerprint, Puzzle};
 
 /// A puzzle and what it cost.
 #[derive(Clone, Copy, Debug)]
 pub struct Find {
-    pub(super) specimen: Specimen,
+    pub(super) proper: ProperPuzzle,
     /// What the attempt cost.
     pub nodes: u64,
     /// False if the solver was stopped or gave up, so that `nodes` is only a lower bound.
@@ -19,7 +19,7 @@ pub struct Find {
 impl Find {
     /// The puzzle.
     pub fn puzzle(&self) -> Puzzle<'_> {
-        self.specimen.puzzle()
+        self.proper.puzzle()
     }
 
     pub(crate) fn cost(&self) -> String {

@@ -1,14 +1,14 @@
 //! Solving one puzzle, or a stream of them on several threads, in input order and constant memory.
 //!
 //! Each thread takes a piece of the input from the [`Feed`], answers it with its own [`Worker`], and
-//! hands the answers to the [`Outlet`]. No thread only reads or only writes, so one thread does the
+//! hands the answers to the [`ReorderBuffer`]. No thread only reads or only writes, so one thread does the
 //! whole job without a hand-over, and a typed puzzle is answered at once.
 
 mod answers;
 mod completer;
 mod feed;
 mod options;
-mod outlet;
+mod reorder;
 mod worker;
 
 use std::sync::{Mutex, PoisonError};
@@ -23,7 +23,7 @@ use crate::base::workers::{lock, run_on_all};
 use crate::formats::Source;
 use crate::puzzle::{Grid, Puzzle, Shape};
 use feed::{Feed, Piece};
-use outlet::Outlet;
+use reorder::ReorderBuffer;
 use worker::Worker;
 
 /// A checked solution from the fastest solver, or `None` if another confirms that there is none.
@@ -40,7 +40,8 @@ pub fn solve(puzzle: Puzzle<'_>) -> Result<Option<Grid>> {
     Ok(answers.iter().find_map(|answer| Grid::from_cells(answer.solution?.cells()).ok()))
 }
 
-/// The number of solutions, stopping at `limit`.
+/// The number of solutions, stopping at `limit`, which is at least 1. A count that may take long is
+/// better made with [`solve_all`], which can be timed and cancelled.
 pub fn count(puzzle: Puzzle<'_>, limit: u64) -> Result<u64> {
     Ok(answer_one(puzzle, &SolveOptions::default().count(limit))?
         .iter()
@@ -85,7 +86,7 @@ fn stream(
     sources: Vec<Source>,
     options: &SolveOptions,
     control: &Control,
-    take: outlet::Take<'_>,
+    take: reorder::Take<'_>,
 ) -> Result<()> {
     if let Some(solver) = &options.solver {
         // A solver that cannot be built is reported before any input is awaited.
@@ -93,7 +94,7 @@ fn stream(
     }
     let pool = control.pool()?;
     let feed = Mutex::new(Feed::new(sources, &options.reading));
-    let (outlet, faults) = (Outlet::new(take, pool.current_num_threads()), Mutex::new(Vec::new()));
+    let (buffer, faults) = (ReorderBuffer::new(take, pool.current_num_threads()), Mutex::new(Vec::new()));
     let work = |shared: &Control| {
         let (mut worker, mut has_met_a_fault) = (Worker::new(options, shared), false);
         let (mut piece, mut answers) = (Piece::default(), Answers::default());
@@ -103,7 +104,7 @@ fn stream(
                 lock(&faults).push(format!("{}: {fault}", piece.location(index)));
                 has_met_a_fault = true;
             }
-            outlet.deliver(piece.first_position, &mut answers, shared)?;
+            buffer.deliver(piece.first_position, &mut answers, shared)?;
         }
         Ok(())
     };

@@ -13,7 +13,7 @@ const LEAD_PER_THREAD: usize = 16;
 
 pub(super) type Take<'a> = &'a mut (dyn FnMut(&Answers) -> Result<()> + Send);
 
-pub(super) struct Outlet<'a> {
+pub(super) struct ReorderBuffer<'a> {
     state: Mutex<State<'a>>,
     advanced: Condvar,
     most_early: usize,
@@ -27,7 +27,7 @@ struct State<'a> {
     spare: Vec<Answers>,
 }
 
-impl<'a> Outlet<'a> {
+impl<'a> ReorderBuffer<'a> {
     pub(super) fn new(take: Take<'a>, threads: usize) -> Self {
         let state = State { take, next_position: 0, early: BTreeMap::new(), spare: Vec::new() };
         Self { state: Mutex::new(state), advanced: Condvar::new(), most_early: threads * LEAD_PER_THREAD }
@@ -74,18 +74,18 @@ mod tests {
             taken.push(answers.verdicts[0].1);
             Ok(())
         };
-        let outlet = Outlet::new(&mut take, 1);
+        let buffer = ReorderBuffer::new(&mut take, 1);
         let deliver = |position| {
             let mut answers = Answers { verdicts: vec![(Status::Solved, position)], ..Answers::default() };
-            outlet.deliver(position, &mut answers, &Control::default()).unwrap();
-            assert!(lock(&outlet.state).early.len() <= LEAD_PER_THREAD);
+            buffer.deliver(position, &mut answers, &Control::default()).unwrap();
+            assert!(lock(&buffer.state).early.len() <= LEAD_PER_THREAD);
         };
         std::thread::scope(|scope| {
             for first in 0..3 {
                 scope.spawn(move || (first..256).step_by(3).for_each(deliver));
             }
         });
-        drop(outlet);
+        drop(buffer);
         assert_eq!(taken, Vec::from_iter(0..256));
     }
 }

@@ -2,11 +2,12 @@
 
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 
-rows = list(csv.DictReader(open("truth.csv")))
+rows = list(csv.DictReader(Path("truth.csv").read_text().splitlines()))
 x, y = (np.array([[int(c) for c in row[key].replace(".", "0")] for row in rows]) for key in ["puzzle", "solution"])
 
 archive = np.load("ours.npz")
@@ -19,9 +20,9 @@ for name, truth in [("inputs", x + 1), ("labels", y + 1)]:
 for name, truth in [("puzzle_indices", range(count + 1)), ("group_indices", range(0, count + 1, 3)), ("puzzle_identifiers", [0] * count)]:
     array = np.load(f"hrm/all__{name}.npy")
     assert array.dtype == np.int32 and array.tolist() == list(truth)
-about = json.load(open("hrm/dataset.json"))
+about = json.loads(Path("hrm/dataset.json").read_text())
 assert (about["vocab_size"], about["seq_len"], about["total_groups"], about["sets"]) == (11, 81, count // 3, ["all"])
 
 expected = [{**row, "rating": float(row["rating"])} for row in rows]
 assert pq.read_table("ours.parquet").to_pylist() == expected
-assert [json.loads(line) for line in open("ours.jsonl")] == expected
+assert [json.loads(line) for line in Path("ours.jsonl").read_text().splitlines()] == expected

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-rows = list(csv.DictReader(open("truth.csv")))
+rows = list(csv.DictReader(Path("truth.csv").read_text().splitlines()))
 texts = {key: [row[key] for row in rows] for key in ["puzzle", "solution"]}
 x, y = (np.array([[int(c) for c in t.replace(".", "0")] for t in column]) for column in texts.values())
 for folder in ["read", "refuse", "read/solved-hrm"]:

@@ -90,6 +90,9 @@ impl Pattern {
         let (before, mut rest, mut lines, mut length) = (block.len(), text, 0, 0);
         block.pad(self.slots.iter().any(|(slot, _)| *slot == Slot::Solution));
         block.set_label(before, self.label.as_ref());
+        if let Some((lines, stride)) = self.read_bare_grids(text, most, block) {
+            return (lines, lines * stride);
+        }
         while lines <= most
             && let Some(after) = self.read_line(rest, before + lines, block)
         {
@@ -98,6 +101,36 @@ impl Pattern {
         to_digits(&mut block.cells[before * 81..]);
         to_digits(block.solutions.get_mut(before * 81..).unwrap_or_default());
         (lines.saturating_sub(1), length)
+    }
+
+    /// The same for the commonest lines, a puzzle alone or with its solution, whose length is fixed.
+    /// Returns their number and that length.
+    fn read_bare_grids(&self, text: &[u8], most: usize, block: &mut Block) -> Option<(usize, usize)> {
+        let (blank, gap, ending) = match (&self.start[..], &self.slots[..]) {
+            ([], [(Slot::Puzzle { blank }, ending)]) => (*blank, None, ending),
+            ([], [(Slot::Puzzle { blank }, gap), (Slot::Solution, ending)]) if gap.len() == 1 => {
+                (*blank, Some(gap[0]), ending)
+            }
+            _ => return None,
+        };
+        let grids = if gap.is_some() { 163 } else { 81 };
+        let digits = |grid: &[u8; 81]| {
+            let mut digits = *grid;
+            to_digits(&mut digits);
+            digits
+        };
+        let mut read_line = |line: &[u8]| {
+            after(&line[grids..], ending)?;
+            block.cells.extend_from_slice(&digits(line.first_chunk().filter(|grid| is_puzzle(grid, blank))?));
+            if let Some(gap) = gap {
+                block
+                    .solutions
+                    .extend_from_slice(&digits(second_grid(&line[82..], b'1').filter(|_| line[81] == gap)?));
+            }
+            Some(())
+        };
+        let lines = text.chunks_exact(grids + ending.len()).take(most.saturating_add(1));
+        Some((lines.map_while(&mut read_line).count().saturating_sub(1), grids + ending.len()))
     }
 
     #[inline(always)]

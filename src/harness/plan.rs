@@ -56,6 +56,7 @@ impl Plan {
             dataset: self.datasets[*dataset].corpus.info.name.clone(),
             grade: group.name.clone(),
             side: group.kind.shape.side(),
+            tall_boxes: group.kind.shape.is_tall(),
             puzzles: group.members.len() as u64,
         };
         Manifest {

@@ -150,3 +150,16 @@ fn a_claim_of_sat_is_confirmed_on_a_grid_that_stalls_dlx() {
     assert_eq!(column(&rows, "dlx", "status"), ["node_limit"]);
     assert_eq!(column(&rows, "sat", "status"), ["multiple"]);
 }
+
+#[test]
+fn tall_boxes_are_solved_and_replayed_as_such() {
+    let scratch = Scratch::new();
+    let wide = scratch.succeed("generate --size 6");
+    let tall: String = (0..36).map(|cell| char::from(wide.as_bytes()[cell % 6 * 6 + cell / 6])).collect();
+    scratch.write("tall.txt", &tall);
+    scratch.succeed(&format!(
+        "run tall.txt --boxes 3x2 --solvers dlx,sat --mode unique --scramble {NO_LIMITS} --out r"
+    ));
+    assert!(scratch.rows("r/results.csv").iter().all(|row| row["status"] == "solved"));
+    assert!(scratch.read("r/report.html").contains("--boxes 3x2"));
+}

@@ -164,6 +164,9 @@ pub(crate) struct GroupInfo {
     pub(crate) grade: String,
     /// The rows of each grid.
     pub(crate) side: usize,
+    /// Whether the boxes are taller than wide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) tall_boxes: bool,
     /// Those in the sample, over all shards. A budget may stop a solver before it has seen them all.
     pub(crate) puzzles: u64,
 }

@@ -24,6 +24,11 @@ pub(super) fn cases(summary: &Summary, solver: usize, boards: &[Board]) -> Vec<C
             (board.group, board.puzzle, board.repeat) == (worst.group, worst.puzzle, worst.repeat)
         });
         let grid = stored.and_then(|board| board.grid.parse::<Grid>().ok());
+        let puzzle =
+            grid.as_ref().map(Grid::puzzle).map(|puzzle| match manifest.groups[worst.group].tall_boxes {
+                true => Puzzle::new(puzzle.shape().transposed(), puzzle.cells()),
+                false => puzzle,
+            });
         let round =
             if manifest.settings.repeats > 1 { format!(", round {}", worst.repeat) } else { String::new() };
         let figures = [
@@ -38,9 +43,8 @@ pub(super) fn cases(summary: &Summary, solver: usize, boards: &[Board]) -> Vec<C
                 thousands(worst.puzzle.into())
             ),
             outcome: figures.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            board: grid.as_ref().map(|grid| board(grid.puzzle())),
-            command: grid
-                .map(|grid| replay(manifest, &manifest.solvers[solver], grid.puzzle(), worst.repeat)),
+            board: puzzle.map(board),
+            command: puzzle.map(|puzzle| replay(manifest, &manifest.solvers[solver], puzzle, worst.repeat)),
         }
     };
     summary.worst[solver].iter().map(case).collect()
@@ -64,6 +68,9 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
     }
     if repeat > 1 {
         flag("--budget", &"none");
+    }
+    if puzzle.shape().is_tall() {
+        flag("--boxes", &format_args!("{}x{}", puzzle.shape().box_height(), puzzle.shape().box_width()));
     }
     if settings.mode == Mode::Unique {
         flag("--mode", &"unique");

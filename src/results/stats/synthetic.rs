@@ -53,7 +53,7 @@ impl SyntheticRun {
             label,
             ..SolverInfo::default()
         };
-        let group = |dataset: String| GroupInfo { dataset, grade: String::new(), side: 9, puzzles };
+        let group = |dataset: String| GroupInfo { dataset, side: 9, puzzles, ..GroupInfo::default() };
         let dataset =
             |name: String| DatasetInfo { checksum: name.clone(), name, puzzles, ..DatasetInfo::default() };
         let timeout = Limit(Some(Duration::from_nanos(TIMEOUT_NS)));

@@ -21,7 +21,7 @@ const MUTANTS_A_ROUND: usize = 16;
 const STARTERS_A_ROUND: usize = 8;
 /// The ranks from which parents are drawn.
 const PARENTS: usize = 64;
-/// From so many nodes, an attempt costs more than screening mutants by an [`estimate`].
+/// From so many nodes, an attempt costs more than screening mutants by an `estimate`.
 const SCREENING_FROM: u64 = 1_000_000;
 /// Screening stops at so many times the parent's nodes, so that the attempt can still be finished.
 const SCREENING_GAIN: f64 = 8.0;

@@ -8,9 +8,45 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::text::parse_duration;
 
-/// A limit on time or on a count. `None` is no limit.
+/// A limit on time, on memory or on a count. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Limit<T>(pub(crate) Option<T>);
+
+/// An amount of memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bytes(pub(crate) u64);
+
+#[rustfmt::skip]
+const BYTE_UNITS: [(&str, u64); 9] = [
+    ("TB", 1_000_000_000_000), ("TiB", 1 << 40), ("GB", 1_000_000_000), ("GiB", 1 << 30), ("MB", 1_000_000),
+    ("MiB", 1 << 20), ("kB", 1000), ("KiB", 1 << 10), ("B", 1),
+];
+
+impl FromStr for Limit<Bytes> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let is_named = |name: &str| {
+            [name, name.trim_end_matches('B')].iter().any(|name| name.eq_ignore_ascii_case(unit))
+        };
+        let size = BYTE_UNITS.iter().find(|(name, _)| !unit.is_empty() && is_named(name));
+        match number.trim().parse::<f64>().ok().zip(size).map(|(number, &(_, size))| number * size as f64) {
+            Some(bytes) if bytes >= 1.0 => Ok(Self(Some(Bytes(bytes.round() as u64)))),
+            _ if text == "none" => Ok(Self(None)),
+            _ => Err(format!("`{text}` is no amount of memory: write 500MB, 2GiB or `none`")),
+        }
+    }
+}
+
+impl fmt::Display for Limit<Bytes> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Bytes(bytes)) = self.0 else { return f.write_str("none") };
+        let (unit, size) =
+            BYTE_UNITS.into_iter().find(|&(_, size)| bytes.is_multiple_of(size)).unwrap_or(("B", 1));
+        write!(f, "{}{unit}", bytes / size)
+    }
+}
 
 impl FromStr for Limit<Duration> {
     type Err = String;
@@ -66,7 +102,7 @@ where
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a whole number, a duration in quotes, or \"none\"")]
+        #[serde(untagged, expecting = "expected a whole number, a duration or size in quotes, or \"none\"")]
         enum Written {
             Number(u64),
             Text(String),
@@ -94,6 +130,13 @@ mod tests {
             assert_eq!(text.parse::<Limit<Duration>>().unwrap().to_string(), text);
         }
         assert_eq!("1_000".parse(), Ok(Limit(Some(1000u64))));
+        for (text, bytes, shown) in
+            [("2GB", 2_000_000_000, "2GB"), ("1.5 gib", 3 << 29, "1536MiB"), ("64M", 64_000_000, "64MB")]
+        {
+            let limit: Limit<Bytes> = text.parse().unwrap();
+            assert_eq!((limit.0, &*limit.to_string()), (Some(Bytes(bytes)), shown));
+        }
+        assert!(["500", "0MB", "-1GB", "2 bananas"].iter().all(|text| text.parse::<Limit<Bytes>>().is_err()));
         assert!("-1".parse::<Limit<u64>>().is_err());
     }
 }

@@ -6,19 +6,23 @@ use std::path::PathBuf;
 use super::common;
 use super::exit::Exit;
 use crate::base::error::Result;
-use crate::results::{self, Gate};
+use crate::results::{self, Gate, Run};
 
-/// Compare two stored runs puzzle by puzzle: did a change help?
+/// Compare solvers with a baseline, or two runs, puzzle by puzzle: did a change help?
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  dokubench compare race --baseline old --fail-above 2%
   dokubench compare before after
-  dokubench compare before after --fail-above 5%
   dokubench compare before after --nodes-only")]
 pub(super) struct Args {
-    /// The run folder from before the change
+    /// The run folder from before the change, or with --baseline the one that holds both solvers
     old: PathBuf,
     /// The run folder from after it
-    new: PathBuf,
+    #[arg(required_unless_present = "baseline")]
+    new: Option<PathBuf>,
+    /// Compare the other solvers of one run with this one
+    #[arg(long, value_name = "SOLVER", conflicts_with = "new")]
+    baseline: Option<String>,
     /// Exit with 1 if a solver is surely slower by more than this, or fails more
     #[arg(long, value_name = "P%", value_parser = parse_percentage)]
     fail_above: Option<f64>,
@@ -44,7 +48,10 @@ fn parse_percentage(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let comparison = results::compare(self.old, self.new, self.top)?;
+        let comparison = match self.new {
+            Some(new) => results::compare(self.old, new, self.top)?,
+            None => Run::open(self.old)?.compare_with(&self.baseline.unwrap_or_default(), self.top)?,
+        };
         let table = if self.csv { comparison.to_csv()? } else { comparison.to_string() };
         let printed = io::stdout().write_all(table.as_bytes());
         let gate = if self.nodes_only {

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::common::choice;
 use super::reading::ReadFlags;
-use crate::base::limit::Limit;
+use crate::base::limit::{Bytes, Limit};
 use crate::harness::Experiment;
-use crate::results::folder::{GroupBy, Mode, Shard};
+use crate::puzzle::GroupBy;
+use crate::results::folder::{Mode, Shard};
 
 #[derive(clap::Args)]
 pub(super) struct ExperimentFlags {
@@ -33,6 +34,9 @@ pub(super) struct ExperimentFlags {
     /// Nodes for one attempt: the same on every machine [default: none]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     node_limit: Option<Limit<u64>>,
+    /// Resident memory for a solver in another process, as in 2GB [default: none]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    memory_limit: Option<Limit<Bytes>>,
     /// Time for one solver on one dataset, checks included and summed over threads, or `none` [default: 10s]
     #[arg(long, value_name = "D", help_heading = "Limits")]
     budget: Option<Limit<Duration>>,
@@ -49,9 +53,9 @@ pub(super) struct ExperimentFlags {
     /// Apply a random symmetry before each attempt, the same for every solver
     #[arg(long, help_heading = "Method")]
     scramble: bool,
-    /// Split each dataset this way, rating its puzzles if need be [default: by its labels]
-    #[arg(long, hide_possible_values = true, value_name = "grade|clues|rating", help_heading = "Method")]
-    #[arg(value_parser = choice::<GroupBy>())]
+    /// Split each dataset by grade, clues, rating or any column, rating its puzzles if need be. Cut numbers
+    /// as in rating:1,10,50 or rating:q4 [default: by its labels]
+    #[arg(long, value_name = "KEY", help_heading = "Method")]
     group_by: Option<GroupBy>,
     /// Do the I-th of N disjoint parts; `dokubench report` merges them
     #[arg(long, value_name = "I/N", help_heading = "Method")]
@@ -87,6 +91,7 @@ impl From<ExperimentFlags> for Experiment {
             threads: flags.threads,
             timeout: flags.timeout,
             node_limit: flags.node_limit,
+            memory_limit: flags.memory_limit,
             budget: flags.budget,
             limit: flags.limit,
             seed: flags.seed,

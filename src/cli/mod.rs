@@ -12,6 +12,7 @@ mod explain;
 mod files;
 mod generate;
 mod grade;
+mod host;
 mod hunt;
 mod interrupt;
 mod output;
@@ -32,6 +33,7 @@ use clap::{CommandFactory, Parser};
 
 use self::exit::Exit;
 use crate::base::error::Result;
+use crate::harness::external::{LIBRARY_HOST, set_own_command};
 use crate::solver::Registry;
 
 /// Races Sudoku solvers on graded datasets, checks every answer, and charts the results.
@@ -54,6 +56,8 @@ enum Command {
     Test(test::Args),
     Solvers(solvers::Args),
     Completions(completions::Args),
+    #[command(name = LIBRARY_HOST, hide = true)]
+    Host(host::Args),
 }
 
 impl Command {
@@ -74,6 +78,7 @@ impl Command {
             Self::Train(args) => args.run(),
             Self::Test(args) => args.run(registry),
             Self::Solvers(args) => args.run(registry),
+            Self::Host(args) => args.run(),
             Self::Completions(args) => args.run(Self::command()),
         }
     }
@@ -82,5 +87,6 @@ impl Command {
 /// Runs the whole `dokubench` command line on this process's arguments, with these solvers.
 pub fn main_with(registry: Registry) -> ExitCode {
     let command = Command::parse();
+    std::env::current_exe().into_iter().for_each(|path| set_own_command(path.into()));
     exit::status(interrupt::install().map_err(Into::into).and_then(|()| command.run(&registry)))
 }

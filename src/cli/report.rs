@@ -8,16 +8,17 @@ use super::exit::Exit;
 use crate::base::error::{Error, Result, bail};
 use crate::results::{Run, Selection, Summary, merge, report};
 
-/// Rebuild the summary, charts and page of a stored run, or merge shards
+/// Rebuild the summary, charts and page of a stored run, or merge shards, or join runs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  dokubench report reports/reference\n  \
                         dokubench report shard-1 shard-2 --out merged\n  \
+                        dokubench report finished newcomer --out both\n  \
                         dokubench report reports/reference --solvers dlx,mrv --rename 'dlx=Dancing links' --out two")]
 pub(super) struct Args {
-    /// A run folder, or the folders of a run's shards
+    /// A run folder, the folders of a run's shards, or runs of different solvers on the same puzzles
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// Merge the shards into this folder, or copy a single run there, and report on that. With
+    /// Merge them into this folder, or copy a single run there, and report on that. With
     /// --solvers or --rename, only the report goes there
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -26,6 +27,9 @@ pub(super) struct Args {
     /// Replace a run that --out already holds, and files in the way that dokubench did not write
     #[arg(long)]
     force: bool,
+    /// Exit with 1 if a solver gave a wrong answer or crashed, as `run` does
+    #[arg(long, conflicts_with_all = ["solvers", "rename"])]
+    fail_on_faults: bool,
 }
 
 /// The flags that choose and name the solvers of a stored run.
@@ -71,8 +75,8 @@ impl Args {
             (None, [only]) => Run::open(only)?.force(self.force),
             (None, _) => bail!(Invalid, "several folders are merged into a new one: name it with --out DIR"),
         };
-        print(run.path(), &run.report(&control)?)?;
-        Ok(Exit::Done)
+        let summary = run.report(&control)?;
+        Exit::verdict(!(self.fail_on_faults && summary.has_faults()), print(run.path(), &summary))
     }
 }
 

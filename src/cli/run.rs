@@ -42,7 +42,8 @@ impl Args {
         if let Some(exit) = self.cluster.send(&experiment, registry)? {
             return Ok(exit);
         }
-        let again = if experiment.external.is_empty() { "" } else { " (with each --external again)" };
+        let again =
+            if experiment.external.is_empty() { "" } else { " (with each of your own solvers again)" };
         let (control, progress) = common::watched(None);
         let run = experiment.run(registry, &control)?;
         drop(progress);

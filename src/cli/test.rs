@@ -21,8 +21,8 @@ use crate::tools::conformance;
 
 Running out of time is no fault. The exit status is 1 if there is a fault.")]
 pub(super) struct Args {
-    /// A solver with any parameters [default: each program given with --external]
-    #[arg(value_name = "SOLVER", required_unless_present_any = ["external", "config"])]
+    /// A solver with any parameters [default: each one given with --external, --library or --python]
+    #[arg(value_name = "SOLVER", required_unless_present_any = ["own", "config"])]
     solvers: Vec<String>,
     /// Time for one attempt, or `none`
     #[arg(long, value_name = "D", default_value = "250ms")]
@@ -47,7 +47,7 @@ impl Args {
             bail!(Invalid, "name a solver: the experiment file declares no program");
         }
         let (control, bar) = common::watched(None);
-        let registry = external::enlist(registry, &definitions, &control)?;
+        let registry = external::enlist(registry, &definitions, None, &control)?;
         let programs = definitions.into_iter().map(|Program { name, .. }| name);
         let specs = if self.solvers.is_empty() { programs.collect() } else { self.solvers };
         let contestants = specs.iter().map(|spec| registry.select(spec)).collect::<Result<Vec<_>, _>>()?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::Cells;
 use super::found::{Entry, Origin};
 use super::words::Label;
 use crate::base::choice::Choice;
@@ -43,6 +44,7 @@ pub struct Block {
     labels: Vec<(usize, Option<Label>)>,
     // These stop at the last puzzle that has one, so a bare list of puzzles pays nothing for them.
     ratings: Vec<Option<f32>>,
+    columns: Vec<Cells>,
     solved: Vec<bool>,
     pub(super) solutions: Vec<u8>,
 }
@@ -57,6 +59,7 @@ impl Default for Block {
             lines: Vec::new(),
             labels: Vec::new(),
             ratings: Vec::new(),
+            columns: Vec::new(),
             solved: Vec::new(),
             solutions: Vec::new(),
         }
@@ -123,6 +126,11 @@ impl Block {
         *self.ratings.get(index)?
     }
 
+    /// The names and values of a puzzle's other columns, if the reader was told to keep them.
+    pub(crate) fn columns(&self, index: usize) -> impl Iterator<Item = (&str, &str)> {
+        self.columns.get(index).into_iter().flatten().map(|(name, value)| (&**name, &**value))
+    }
+
     /// The solution that the file gives for a puzzle, unchecked. One that is malformed has blanks.
     #[inline]
     pub(crate) fn solution(&self, index: usize) -> Option<&[u8]> {
@@ -142,6 +150,7 @@ impl Block {
         self.lines.clear();
         self.labels.clear();
         self.ratings.clear();
+        self.columns.clear();
         self.solved.clear();
         self.solutions.clear();
     }
@@ -165,9 +174,13 @@ impl Block {
         self.seal(other.origin(index), other.line(index), 1);
     }
 
-    pub(super) fn push_entry(&mut self, entry: &Entry) {
+    pub(super) fn push_entry(&mut self, mut entry: Entry) {
         let (solution, rating) = (entry.solution.as_deref(), entry.notes.rating);
         self.push(Record { solution, rating, ..entry.puzzle().into() }, entry.notes.label.as_ref());
+        if !entry.notes.columns.is_empty() {
+            self.columns.resize(self.len(), Cells::new());
+            self.columns.push(std::mem::take(&mut entry.notes.columns));
+        }
         self.seal(&entry.origin, entry.line, 1);
     }
 

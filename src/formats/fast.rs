@@ -81,7 +81,7 @@ impl Pattern {
             && count(|slot| matches!(slot, Slot::Rating(_))) == usize::from(notes.rating.is_some())
             && count(|slot| *slot == Slot::Label) <= 1
             && !notes.label.as_ref().is_some_and(|label| label.contains(char::is_numeric));
-        (is_clear && entry.marks.is_none()).then_some(pattern)
+        (is_clear && entry.marks.is_none() && notes.columns.is_empty()).then_some(pattern)
     }
 
     /// Appends the cells and notes of up to `most` lines at the start of `text` to `block`, and returns

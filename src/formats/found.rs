@@ -32,6 +32,8 @@ pub(super) struct Findings {
     pub(super) repairs: BTreeMap<(&'static str, &'static str), u64>,
     /// The columns and keys whose grids are neither the puzzles nor the solutions.
     pub(super) unused: BTreeSet<String>,
+    /// Whether records are to bring their other columns.
+    pub(super) keeps_columns: bool,
 }
 
 impl Findings {

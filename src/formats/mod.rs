@@ -20,6 +20,7 @@ mod alphabet;
 mod binary;
 mod block;
 mod board;
+mod columns;
 mod dataset;
 mod fast;
 mod field;
@@ -51,6 +52,7 @@ mod xml;
 
 pub use block::{Block, Record};
 pub(crate) use board::pretty;
+pub(crate) use columns::OtherColumns;
 pub use dataset::Dataset;
 pub(crate) use options::parse_size;
 pub use options::{Boxes, Format, ReadOptions, Symbols};

@@ -114,6 +114,11 @@ impl Reader {
         self.is_prompt = false;
     }
 
+    /// Makes the blocks bring the other columns of their puzzles, which is slower.
+    pub(crate) fn keep_columns(&mut self, keep: bool) {
+        self.findings.keeps_columns = keep;
+    }
+
     /// Takes a block back, so that the next one needs no new memory.
     pub(crate) fn reuse(&mut self, block: Block) {
         self.spare = block;
@@ -158,7 +163,7 @@ impl Reader {
                 has_room(block) && block.accepts(next.shape, next.marks.is_some())
             };
             while let Some(entry) = self.pairing.ready.pop_front_if(|next| fits(block, next)) {
-                block.push_entry(&entry);
+                block.push_entry(entry);
             }
             let stops = is_paused || self.pairing.error.is_some();
             if !has_room(block) || !self.pairing.ready.is_empty() || (stops && block.len() > 0) {

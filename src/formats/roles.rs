@@ -126,6 +126,9 @@ impl Roles {
                 out.note_unused(&place(at));
             }
             record.notes.fill_from(&Notes::of(*role, text));
+            if out.keeps_columns && !name.is_empty() && at != self.puzzle && Some(at) != self.solution {
+                record.notes.columns.push(((*name).to_owned(), (*text).to_owned()));
+            }
         }
         record
     }

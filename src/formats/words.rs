@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::Cells;
 use crate::base::choice::Choice;
 use crate::puzzle::Grade;
 
@@ -145,11 +146,12 @@ pub(super) fn rating(value: &str) -> Option<f32> {
     number.filter(|rating: &f32| rating.is_finite())
 }
 
-/// The label and the rating of a puzzle.
+/// The label and the rating of a puzzle, and on request its other columns.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notes {
     pub(super) label: Option<Label>,
     pub(super) rating: Option<f32>,
+    pub(super) columns: Cells,
 }
 
 impl Notes {
@@ -159,9 +161,9 @@ impl Notes {
             None => Self::default(),
             Some(None) => Self {
                 label: if role == Role::Rating { label_in(value) } else { label(value) },
-                rating: None,
+                ..Self::default()
             },
-            Some(rating) => Self { label: None, rating },
+            Some(rating) => Self { rating, ..Self::default() },
         }
     }
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::experiment::Experiment;
 use super::external::Program;
 use super::generated::Generated;
-use crate::base::limit::Limit;
+use crate::base::limit::{Bytes, Limit};
 use crate::formats::{Dataset, ReadOptions};
-use crate::results::folder::{GroupBy, Mode, Shard};
+use crate::puzzle::GroupBy;
+use crate::results::folder::{Mode, Shard};
 use crate::tools::GenerateOptions;
 
 impl Experiment {
@@ -65,6 +66,11 @@ impl Experiment {
     /// The nodes for one attempt.
     pub fn node_limit(self, nodes: u64) -> Self {
         Self { node_limit: Some(Limit(Some(nodes))), ..self }
+    }
+
+    /// The resident memory, in bytes, for a solver in another process.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: Some(Limit(Some(Bytes(bytes)))), ..self }
     }
 
     /// The time for one solver on one dataset, checking included, or `None`. The default is 10 s.

@@ -8,7 +8,7 @@ use twox_hash::XxHash3_64;
 use super::store::Store;
 use crate::base::control::Control;
 use crate::base::error::{Context, Result, ensure};
-use crate::formats::{ReadOptions, Source};
+use crate::formats::{OtherColumns, ReadOptions, Source};
 use crate::puzzle::Batch;
 use crate::results::folder::DatasetInfo;
 
@@ -36,6 +36,7 @@ pub(super) struct Corpus {
     ratings: Vec<f32>,
     /// Whether the ratings are the file's, rather than computed.
     pub(super) has_own_ratings: bool,
+    pub(super) columns: OtherColumns,
     checksum: XxHash3_64,
 }
 
@@ -49,6 +50,7 @@ impl Corpus {
             labels: Vec::new(),
             ratings: Vec::new(),
             has_own_ratings: false,
+            columns: OtherColumns::default(),
             checksum: XxHash3_64::new(),
         }
     }
@@ -57,15 +59,20 @@ impl Corpus {
         input: &str,
         source: &Source,
         options: &ReadOptions,
+        keep_columns: bool,
         control: &Control,
     ) -> Result<Self> {
         let mut corpus = Self::new(source.name(), input.to_owned(), origin_of(input, source)?);
         let mut reader = source.open(options)?;
         control.progress(&format!("reading {}", source.name()), 0.0);
         reader.wait_for_pipes();
+        reader.keep_columns(keep_columns);
         for block in &mut reader {
             let block = block?;
             control.check_cancelled()?;
+            let start = corpus.store.len();
+            (0..block.puzzles().len())
+                .for_each(|index| corpus.columns.push(start + index, block.columns(index)));
             corpus.extend(block.puzzles(), |index| (block.label(index), block.rating(index)))?;
         }
         control.note(reader.summary());
@@ -157,14 +164,18 @@ impl Corpus {
     /// Writes a CSV file that reads back as this dataset.
     pub(super) fn save(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
-        table.write_record(["puzzle", "grade", "rating"])?;
+        const OWN: [&str; 3] = ["puzzle", "grade", "rating"];
+        let columns = || self.columns.0.iter().filter(|column| !OWN.contains(&&*column.name));
+        table.write_record(OWN.into_iter().chain(columns().map(|column| &*column.name)))?;
         for position in 0..self.store.len() as u32 {
             let label = self.label(position).map(|index| &self.label_names[index]);
             let rating = self.rating(position).filter(|_| self.has_own_ratings);
+            let others = Vec::from_iter(columns().map(|column| column.get(position as usize)));
             table.serialize((
                 self.store.with_puzzle(position, |puzzle| puzzle.to_string()),
                 label,
                 rating,
+                others,
             ))?;
         }
         table.flush()

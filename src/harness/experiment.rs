@@ -12,11 +12,11 @@ use super::generated::Generated;
 use crate::base::choice::Choice;
 use crate::base::control::Control;
 use crate::base::error::{Context, Error, Result, ensure};
-use crate::base::limit::Limit;
+use crate::base::limit::{Bytes, Limit};
 use crate::base::text::suggestion;
 use crate::formats::{Dataset, ReadOptions, Source};
-use crate::puzzle::Grade;
-use crate::results::folder::{GroupBy, Manifest, Mode, RunFolder, RunSettings, Shard};
+use crate::puzzle::{Grade, GroupBy};
+use crate::results::folder::{Manifest, Mode, RunFolder, RunSettings, Shard};
 
 const DEFAULT_INPUTS: [&str; 3] = ["easy", "medium", "hard"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_millis(100);
@@ -48,6 +48,7 @@ pub struct Experiment {
     pub(crate) threads: Option<usize>,
     pub(crate) timeout: Option<Limit<Duration>>,
     pub(crate) node_limit: Option<Limit<u64>>,
+    pub(crate) memory_limit: Option<Limit<Bytes>>,
     pub(crate) budget: Option<Limit<Duration>>,
     pub(crate) limit: Option<Limit<u64>>,
     pub(crate) seed: Option<u64>,
@@ -67,6 +68,11 @@ pub struct Experiment {
     pub(crate) generate: Vec<Generated>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) external: Vec<Program>,
+    /// As after the flags. Loading moves them to `external`.
+    #[serde(skip_serializing)]
+    pub(crate) library: Vec<String>,
+    #[serde(skip_serializing)]
+    pub(crate) python: Vec<String>,
     #[serde(skip)]
     pub(crate) in_memory: Vec<Dataset>,
     /// The experiment files that it was read from, which are inputs like any other.
@@ -86,11 +92,20 @@ impl Experiment {
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             Error::damaged(path, Some(line as u64), with_suggestion(error.message()))
         })?;
+        let libraries = experiment.library.drain(..).map(|text| Program::named(&text, Program::library));
+        let functions = experiment.python.drain(..).map(|text| Program::named(&text, Program::python));
+        for program in libraries.chain(functions) {
+            experiment.external.push(program.map_err(|cause| Error::damaged(path, None, cause))?);
+        }
+        // A pipe or a descriptor, such as `/dev/stdin`, has nothing beside it.
+        let folder = path.with_file_name("");
+        let has_neighbours =
+            path.is_file() && !["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&&*folder);
         for input in
             experiment.inputs.iter_mut().filter(|input| *input != "-" && Grade::named(input).is_none())
         {
-            let beside = path.with_file_name("").join(&input);
-            if beside.exists() {
+            let beside = folder.join(&input);
+            if has_neighbours && beside.exists() {
                 *input = beside.to_string_lossy().into_owned();
             }
         }
@@ -166,12 +181,13 @@ impl Experiment {
             mode: self.mode.unwrap_or_default(),
             timeout: self.timeout.unwrap_or(Limit(Some(DEFAULT_TIMEOUT))),
             node_limit: self.node_limit.unwrap_or_default(),
+            memory_limit: self.memory_limit.unwrap_or_default(),
             budget: self.budget.unwrap_or(Limit(Some(DEFAULT_BUDGET))),
             limit: self.limit.unwrap_or_default(),
             seed: self.seed.unwrap_or(DEFAULT_SEED),
             repeats: self.repeats.unwrap_or(1),
             scramble: self.scramble,
-            group_by: self.group_by,
+            group_by: self.group_by.clone(),
             threads: self.threads.unwrap_or_else(|| control.thread_count()),
             rows: !self.no_rows,
             curves: self.curves.unwrap_or(0),
@@ -206,12 +222,13 @@ impl Experiment {
             threads: Some(settings.threads),
             timeout: Some(settings.timeout),
             node_limit: Some(settings.node_limit),
+            memory_limit: Some(settings.memory_limit).filter(|limit| limit.0.is_some()),
             budget: Some(settings.budget),
             limit: Some(settings.limit),
             seed: Some(settings.seed),
             repeats: Some(settings.repeats),
             scramble: settings.scramble,
-            group_by: settings.group_by,
+            group_by: settings.group_by.clone(),
             no_rows: !settings.rows,
             curves: Some(settings.curves).filter(|&curves| curves > 0),
             shard: settings.shard,

@@ -26,7 +26,7 @@ pub(super) fn write(plan: &Plan, tally: &Tally, folder: &RunFolder, control: &Co
         control.progress("tracing fitness curves", done as f64 / pairs.len() as f64);
         points.extend(plan.pool.install(|| curve(plan, group, solver, &limits))?);
     }
-    if control.is_cancelled() { Ok(()) } else { folder.write_table(RunFolder::CURVES, &points) }
+    if control.is_cancelled() { Ok(()) } else { folder.write_curves(&plan.manifest, &points) }
 }
 
 fn boards(plan: &Plan, tally: &Tally) -> Vec<Board> {

@@ -2,10 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::judged::Judged;
 use crate::base::error::Result;
-use crate::results::folder::{
-    Attempt, Chunk, EncodedChunk, Manifest, RecordReader, RecordWriter, RunFolder, Tally,
-};
+use crate::results::folder::{Chunk, EncodedChunk, Manifest, RecordReader, RecordWriter, RunFolder, Tally};
 
 pub(super) struct Journal<'a> {
     folder: &'a RunFolder,
@@ -36,7 +35,7 @@ impl<'a> Journal<'a> {
         let mut whole = reader.extent();
         while let Some(chunk) = reader.next(&mut attempts)? {
             if has_rows {
-                tally.add(&chunk, &attempts);
+                tally.add(&chunk, &attempts, reader.counters());
             } else if Some(chunk.serial) > tally.last_serial() {
                 break;
             }
@@ -50,14 +49,9 @@ impl<'a> Journal<'a> {
         Self { folder, writer, tally, next_save: (!manifest.settings.rows).then(Instant::now) }
     }
 
-    pub(super) fn append(
-        &mut self,
-        chunk: &Chunk,
-        attempts: &[Attempt],
-        encoded: &EncodedChunk,
-    ) -> Result<()> {
-        self.tally.add(chunk, attempts);
-        self.writer.append(encoded)
+    pub(super) fn append(&mut self, judged: &Judged, encoded: &EncodedChunk) -> Result<()> {
+        self.tally.add(&judged.chunk, &judged.attempts, &judged.counters);
+        self.writer.append(encoded, &judged.counters)
     }
 
     /// Puts what has been appended on disk. The tally is saved only so often that it costs little.

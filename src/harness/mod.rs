@@ -1,7 +1,7 @@
 //! Racing solvers on datasets.
 //!
 //! An [`Experiment`] says what to do. Loading its datasets makes a plan, whose schedule cuts the
-//! work into chunks. Workers attempt and judge the chunks, and a journal stores them in order.
+//! work into chunks. Workers attempt and judge them in short turns, and a journal stores them in order.
 
 mod builder;
 mod corpus;
@@ -12,9 +12,11 @@ mod extras;
 mod generated;
 mod grouping;
 mod journal;
+mod judged;
 mod lineup;
 mod plan;
 mod provenance;
+mod puzzle_table;
 mod rating;
 mod run;
 mod schedule;
@@ -23,7 +25,7 @@ mod store;
 mod worker;
 mod yardstick;
 
-pub use crate::results::folder::{GroupBy, Mode};
+pub use crate::results::folder::Mode;
 pub use experiment::Experiment;
 pub use external::{Program, ProgramMode};
 pub use slurm::{Slurm, SlurmScript, Submission};

@@ -33,14 +33,15 @@ impl Plan {
         let settings = experiment.settings(control)?;
         let control = &control.clone().threads(settings.threads);
         let pool = control.pool()?;
-        let registry = external::enlist(registry, &experiment.external, control)?;
+        let registry = external::enlist(registry, &experiment.external, settings.memory_limit.0, control)?;
         let contestants = lineup::choose(&experiment.solvers, &registry)?;
         let (mut datasets, mut groups) = (Vec::new(), Vec::new());
         for mut corpus in load(experiment, control)? {
             let sample = folder::sample(corpus.store.len(), settings.limit.0, settings.seed);
-            let grades =
-                pool.install(|| rating::rate_if_needed(&mut corpus, &sample, settings.group_by, control))?;
-            let split = grouping::split(&corpus, sample, settings.group_by, &grades);
+            let grades = pool.install(|| {
+                rating::rate_if_needed(&mut corpus, &sample, settings.group_by.as_ref(), control)
+            })?;
+            let split = grouping::split(&corpus, sample, settings.group_by.as_ref(), &grades)?;
             groups.extend(split.into_iter().map(|group| (datasets.len(), group)));
             let known_counts = std::iter::repeat_with(KnownCount::default).take(corpus.store.len()).collect();
             datasets.push(Dataset { corpus, known_counts });
@@ -77,6 +78,14 @@ impl Plan {
 
     pub(super) fn corpora(&self) -> impl Iterator<Item = &Corpus> {
         self.datasets.iter().map(|dataset| &dataset.corpus)
+    }
+
+    /// The positions of a dataset's puzzles that are in the run, rising.
+    pub(super) fn sample_of(&self, dataset: usize) -> Vec<u32> {
+        let groups = self.groups.iter().filter(|group| group.0 == dataset);
+        let mut positions = Vec::from_iter(groups.flat_map(|(_, group)| group.members.iter().copied()));
+        positions.sort_unstable();
+        positions
     }
 
     pub(super) fn goal(&self) -> Goal {
@@ -129,8 +138,10 @@ impl Plan {
 
 fn load(experiment: &Experiment, control: &Control) -> Result<Vec<Corpus>> {
     let mut corpora = Vec::new();
+    let keeps_columns =
+        !experiment.no_rows || experiment.group_by.as_ref().is_some_and(|by| by.column().is_some());
     for (input, source) in experiment.sources()? {
-        corpora.push(Corpus::read(&input, &source, &experiment.reading, control)?);
+        corpora.push(Corpus::read(&input, &source, &experiment.reading, keeps_columns, control)?);
     }
     for generated in &experiment.generate {
         corpora.push(generated.make(control)?);
@@ -172,6 +183,7 @@ fn solver_info(contestant: &Contestant) -> SolverInfo {
         stochastic: algorithm.stochastic,
         batched: algorithm.batched,
         external: algorithm.external.clone(),
+        part: 0,
         stored: None,
     }
 }

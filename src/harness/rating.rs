@@ -5,8 +5,7 @@ use super::store::Kind;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::logic::Difficulty;
-use crate::puzzle::{Grade, Puzzles};
-use crate::results::folder::GroupBy;
+use crate::puzzle::{Grade, GroupBy, GroupKey, Puzzles};
 use crate::tools::rate::rate_all;
 
 const COMPUTED: &str = "the Sudoku Explainer scale, computed for this run (9.0+ is recorded as 9)";
@@ -15,16 +14,16 @@ const COMPUTED: &str = "the Sudoku Explainer scale, computed for this run (9.0+ 
 pub(super) fn rate_if_needed(
     corpus: &mut Corpus,
     sample: &[u32],
-    by: Option<GroupBy>,
+    by: Option<&GroupBy>,
     control: &Control,
 ) -> Result<Vec<Option<Grade>>> {
-    let has_own_ratings = corpus.has_own_ratings;
+    let (has_own_ratings, by) = (corpus.has_own_ratings, by.map(|by| &by.key));
     let is_wanted = |corpus: &Corpus, position: u32| {
         let lacks =
-            if by == Some(GroupBy::Grade) { corpus.label(position).is_none() } else { !has_own_ratings };
+            if by == Some(&GroupKey::Grade) { corpus.label(position).is_none() } else { !has_own_ratings };
         lacks && corpus.store.kind(position) == Kind::PLAIN
     };
-    if matches!(by, None | Some(GroupBy::Clues))
+    if !matches!(by, Some(GroupKey::Grade | GroupKey::Rating))
         || !sample.iter().any(|&position| is_wanted(corpus, position))
     {
         return Ok(Vec::new());
@@ -51,7 +50,7 @@ pub(super) fn rate_if_needed(
         }
     }
     corpus.info.rated_by.get_or_insert(COMPUTED.to_owned());
-    if by == Some(GroupBy::Grade) {
+    if by == Some(&GroupKey::Grade) {
         let labelled =
             corpus.info.graded_by.take().map_or_else(String::new, |labels| format!("{labels}, or else "));
         corpus.info.graded_by = Some(format!("{labelled}the Sudoku Explainer scale, computed for this run"));

@@ -8,7 +8,7 @@ use super::experiment::Experiment;
 use super::journal::Journal;
 use super::plan::Plan;
 use super::schedule::Schedule;
-use super::{extras, provenance};
+use super::{extras, provenance, puzzle_table};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, bail, ensure};
 use crate::base::overwrite::Overwrite;
@@ -35,6 +35,7 @@ impl Experiment {
             control.note(format_args!("{} had already finished", folder.path().display()));
             return Run::open(folder.path());
         }
+        puzzle_table::write(&plan, &destination, control)?;
         let mut schedule = Schedule::new(&plan.manifest);
         let journal = Journal::reopen(folder, &plan.manifest, |chunk| schedule.replay(chunk))?;
         let stopped = |cause| Error::Stopped { folder: folder.path().to_owned(), cause: Box::new(cause) };

@@ -1,4 +1,4 @@
-//! One thread's part: timing a solver on a chunk, then judging what it said.
+//! One thread's part: timing a solver for a turn, then judging what it said.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
+use super::judged::Judged;
 use super::plan::Plan;
+use super::schedule::Turn;
 use super::yardstick;
 use crate::base::error::Result;
 use crate::base::limit::nanoseconds;
@@ -14,17 +16,18 @@ use crate::base::random::Rng;
 use crate::puzzle::{Batch, Puzzles, Shape, Symmetry};
 use crate::referee::{Attempts, Instance, Panel, Status, judge};
 use crate::results::folder::{Attempt, Chunk};
-use crate::solver::{Contestant, Goal, Limits};
+use crate::solver::{Contestant, Counter, Goal, Limits, Outcome, Readings};
 
 const WARM_UP: Duration = Duration::from_millis(3);
 
-/// A chunk that has been attempted and judged.
-pub(super) struct Judged {
-    pub(super) chunk: Chunk,
-    pub(super) attempts: Vec<Attempt>,
-    /// Its first wrong answer or crash, in words.
-    pub(super) fault: Option<String>,
+/// What came of a turn.
+pub(super) struct Played {
+    /// One for each of its chunks.
+    pub(super) parts: Vec<Judged>,
+    pub(super) time: Duration,
     pub(super) checking_time: Duration,
+    /// Whether the solver's instance was new.
+    pub(super) started: bool,
 }
 
 pub(super) struct Worker<'a> {
@@ -32,6 +35,8 @@ pub(super) struct Worker<'a> {
     limits: Limits,
     panel: Panel,
     instances: HashMap<(usize, Shape), Instance>,
+    /// The [`start`](crate::results::folder::RunSettings::start_of) that they belong to.
+    start: u32,
     puzzles: Puzzles,
     attempts: Attempts,
 }
@@ -39,54 +44,65 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(plan: &'a Plan, limits: Limits) -> Self {
         let (instances, puzzles, attempts) = Default::default();
-        Self { plan, panel: Panel::new(&limits), limits, instances, puzzles, attempts }
+        Self { plan, panel: Panel::new(&limits), limits, instances, start: 0, puzzles, attempts }
     }
 
     /// Checking may take `allowance`. `None` if the run was interrupted meanwhile.
-    pub(super) fn attempt(
-        &mut self,
-        mut chunk: Chunk,
-        allowance: Option<Duration>,
-    ) -> Result<Option<Judged>> {
-        self.plan.fetch(chunk.group, self.plan.positions(&chunk), chunk.repeat, &mut self.puzzles);
-        let (contestant, puzzles) = (&self.plan.contestants[chunk.solver], self.puzzles.batch());
-        self.attempts.prepare(puzzles, self.plan.seeds(chunk.solver, chunk.repeat, puzzles));
+    pub(super) fn play(&mut self, turn: &Turn, allowance: Option<Duration>) -> Result<Option<Played>> {
+        let mut whole =
+            Chunk { offset: turn.places.start, puzzles: turn.places.len() as u32, ..turn.chunks[0] };
+        let start = self.plan.manifest.settings.start_of(whole.repeat);
+        if std::mem::replace(&mut self.start, start) != start {
+            // All go before any is built, so that none inherits its own place in memory.
+            self.instances.clear();
+        }
+        self.plan.fetch(whole.group, self.plan.positions(&whole), whole.repeat, &mut self.puzzles);
+        let (contestant, puzzles) = (&self.plan.contestants[whole.solver], self.puzzles.batch());
+        self.attempts.prepare(puzzles, self.plan.seeds(whole.solver, whole.repeat, puzzles));
+        let instances = self.instances.len();
         if contestant.supports(puzzles, self.plan.goal()) {
-            self.time(&mut chunk, contestant)?;
+            self.time(&mut whole, contestant)?;
         } else {
             self.attempts.mark_unsupported();
         }
-        let judged = self.judge_all(chunk, contestant, allowance)?;
-        Ok((!self.limits.is_cancelled()).then_some(judged))
+        let began = Instant::now();
+        self.panel.deadline = allowance.and_then(|allowance| began.checked_add(allowance));
+        let parts =
+            turn.parts().map(|part| self.judge_part(part, &whole, contestant)).collect::<Result<_>>()?;
+        let (time, started) = (Duration::from_nanos(whole.wall_ns), self.instances.len() > instances);
+        Ok((!self.limits.is_cancelled()).then(|| Played {
+            parts,
+            time,
+            checking_time: began.elapsed(),
+            started,
+        }))
     }
 
-    fn time(&mut self, chunk: &mut Chunk, contestant: &Contestant) -> Result<()> {
+    fn time(&mut self, turn: &mut Chunk, contestant: &Contestant) -> Result<()> {
         let (puzzles, goal) = (self.puzzles.batch(), self.plan.goal());
-        let instance = match self.instances.entry((chunk.solver, puzzles.shape())) {
+        let instance = match self.instances.entry((turn.solver, puzzles.shape())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => slot.insert(warmed_up(contestant, puzzles, goal, &self.limits)?),
         };
-        chunk.reference_ns = Some(yardstick::measure());
+        turn.reference_ns = Some(yardstick::measure());
         let cpu_start = ThreadTime::try_now().ok().filter(|_| contestant.algorithm.in_process);
         let start = Instant::now();
-        chunk.time_ns = Some(instance.attempt_timed(puzzles, goal, &self.limits, &mut self.attempts)?);
-        chunk.wall_ns = nanoseconds(start.elapsed());
-        chunk.cpu_ns = cpu_start.and_then(|start| start.try_elapsed().ok()).map(nanoseconds);
+        turn.time_ns = Some(instance.attempt_timed(puzzles, goal, &self.limits, &mut self.attempts)?);
+        turn.wall_ns = nanoseconds(start.elapsed());
+        turn.cpu_ns = cpu_start.and_then(|start| start.try_elapsed().ok()).map(nanoseconds);
+        let Readings { counters, peak_bytes, waited_ns } = instance.readings();
+        (self.attempts.counters, turn.peak_bytes, turn.waited_ns) = (counters, peak_bytes, waited_ns);
         Ok(())
     }
 
-    fn judge_all(
-        &mut self,
-        mut chunk: Chunk,
-        contestant: &Contestant,
-        allowance: Option<Duration>,
-    ) -> Result<Judged> {
-        let (puzzles, positions) = (self.puzzles.batch(), self.plan.positions(&chunk));
+    fn judge_part(&mut self, part: Chunk, turn: &Chunk, contestant: &Contestant) -> Result<Judged> {
+        let (puzzles, positions) = (self.puzzles.batch(), self.plan.positions(&part));
+        let indices = (part.offset - turn.offset) as usize..(part.end() - turn.offset) as usize;
+        let mut chunk = share_of(turn, part, &self.attempts.outcomes[indices.clone()]);
         let (corpus, known_counts) = self.plan.dataset_of(chunk.group);
         let (goal, timeout_ns) = (self.plan.goal(), self.limits.timeout.map_or(u64::MAX, nanoseconds));
-        let (mut attempts, mut fault, start) = (Vec::with_capacity(positions.len()), None, Instant::now());
-        self.panel.deadline = allowance.and_then(|allowance| start.checked_add(allowance));
-        for (index, &position) in positions.iter().enumerate() {
+        let (mut attempts, mut fault) = (Vec::with_capacity(positions.len()), None);
+        for (index, &position) in indices.clone().zip(positions) {
             let reply = self.attempts.reply(puzzles, index);
             let (puzzle, outcome) = (reply.puzzle, reply.outcome);
             let count =
@@ -116,7 +132,32 @@ impl<'a> Worker<'a> {
         }
         chunk.successes = attempts.iter().filter(|attempt| attempt.status.is_success()).count() as u32;
         chunk.nodes = attempts.iter().filter_map(|attempt| attempt.nodes).reduce(u64::saturating_add);
-        Ok(Judged { chunk, attempts, fault, checking_time: start.elapsed() })
+        let counters = (self.attempts.counters.iter().filter(|counter| indices.contains(&counter.attempt)))
+            .map(|counter| Counter { attempt: counter.attempt - indices.start, ..counter.clone() })
+            .collect();
+        Ok(Judged { chunk, attempts, counters, fault })
+    }
+}
+
+/// A part of a turn, with its share of what was measured for the whole.
+fn share_of(turn: &Chunk, part: Chunk, outcomes: &[Outcome]) -> Chunk {
+    if part.puzzles == turn.puzzles {
+        return *turn;
+    }
+    let time_ns = outcomes.iter().filter_map(|outcome| outcome.time_ns).fold(0, u64::saturating_add);
+    let (own, all) = match turn.time_ns {
+        Some(all @ 1..) => (time_ns, all),
+        _ => (part.puzzles.into(), turn.puzzles.into()),
+    };
+    let share = |time: u64| (u128::from(time) * u128::from(own) / u128::from(all)) as u64;
+    Chunk {
+        time_ns: turn.time_ns.and(Some(time_ns)),
+        wall_ns: share(turn.wall_ns),
+        cpu_ns: turn.cpu_ns.map(share),
+        waited_ns: turn.waited_ns.map(share),
+        reference_ns: turn.reference_ns,
+        peak_bytes: turn.peak_bytes,
+        ..part
     }
 }
 

@@ -123,6 +123,11 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// A copy of its givens.
+    pub(crate) fn of(puzzle: Puzzle<'_>) -> Self {
+        Self::new(puzzle.shape, puzzle.cells.to_vec())
+    }
+
     pub(super) fn new(shape: Shape, cells: Vec<u8>) -> Self {
         Self { shape, cells }
     }

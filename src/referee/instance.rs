@@ -1,12 +1,15 @@
-//! Calling a solver: timing it, and containing its panics.
+//! Calling a solver: timing it, counting its memory, and containing its panics.
 
 use std::time::Instant;
 
 use crate::base::error::Result;
+use crate::base::heap::Usage;
 use crate::base::limit::nanoseconds;
 use crate::base::panics::contain;
 use crate::puzzle::{Batch, Puzzle, Shape};
-use crate::solver::{Claim, Contestant, Event, Goal, Limits, Meter, Outcome, Solver, Task};
+use crate::solver::{
+    Claim, Contestant, Counter, Event, Goal, Limits, Meter, Outcome, Readings, Solver, Task,
+};
 
 /// The seeds, answers and outcomes of a batch of attempts. One is reused for batch after batch.
 #[derive(Default)]
@@ -14,6 +17,7 @@ pub(crate) struct Attempts {
     seeds: Vec<u64>,
     pub(crate) answers: Vec<u8>,
     pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) counters: Vec<Counter>,
     /// The first panic: the index of its puzzle, and its message.
     pub(crate) panic: Option<(usize, String)>,
 }
@@ -37,6 +41,7 @@ impl Attempts {
         self.answers.resize(puzzles.cells().len(), 0);
         self.outcomes.clear();
         self.outcomes.resize(puzzles.len(), Outcome::new(Claim::Crashed));
+        self.counters.clear();
         self.panic = None;
     }
 
@@ -67,11 +72,23 @@ pub(crate) struct Instance {
     contestant: Contestant,
     shape: Shape,
     solver: Box<dyn Solver>,
+    heap: Usage,
 }
 
 impl Instance {
     pub(crate) fn new(contestant: &Contestant, shape: Shape) -> Result<Self> {
-        Ok(Self { contestant: contestant.clone(), shape, solver: contestant.build(shape)? })
+        let mut heap = Usage::default();
+        let solver = heap.track(|| contestant.build(shape))?;
+        Ok(Self { contestant: contestant.clone(), shape, solver, heap })
+    }
+
+    /// What is known of the latest batch beyond its outcomes.
+    pub(crate) fn readings(&mut self) -> Readings {
+        let mut readings = self.solver.readings();
+        if self.contestant.algorithm.in_process {
+            readings.peak_bytes = self.heap.peak_bytes();
+        }
+        readings
     }
 
     /// Attempts the puzzles so that each gets a time, unless the solver works on several at once.
@@ -82,11 +99,16 @@ impl Instance {
         limits: &Limits,
         attempts: &mut Attempts,
     ) -> Result<u64> {
-        if self.contestant.algorithm.batched || self.contestant.algorithm.times_itself {
-            self.attempt_together(puzzles, goal, limits, attempts)
-        } else {
-            self.attempt_singly(puzzles, goal, limits, attempts)
-        }
+        let mut heap = self.heap;
+        let time = heap.track(|| {
+            if self.contestant.algorithm.batched || self.contestant.algorithm.times_itself {
+                self.attempt_together(puzzles, goal, limits, attempts)
+            } else {
+                self.attempt_singly(puzzles, goal, limits, attempts)
+            }
+        });
+        self.heap = heap;
+        time
     }
 
     /// Attempts the puzzles in one call, and returns the solver's time for all of them.

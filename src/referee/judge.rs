@@ -56,6 +56,7 @@ pub(crate) fn judge(
         Claim::Stuck => Status::Stuck,
         Claim::Stopped(Stop::Timeout) => Status::Timeout,
         Claim::Stopped(Stop::NodeLimit) => Status::NodeLimit,
+        Claim::MemoryLimit => Status::MemoryLimit,
         Claim::Unsupported => Status::Unsupported,
         Claim::Stopped(Stop::Cancelled) | Claim::Crashed => {
             let fault = Some(reply.panic.unwrap_or("it crashed").to_owned());

@@ -26,6 +26,8 @@ choices! {
         Unsupported = "unsupported",
         /// The referee could not settle the claim within the limits. Neither a success nor a wrong answer.
         Unconfirmed = "unconfirmed",
+        /// The solver's process held more memory than the limit.
+        MemoryLimit = "memory_limit",
     }
 }
 

@@ -4,6 +4,7 @@ mod algorithm;
 mod meter;
 mod outcome;
 mod parameter;
+mod readings;
 mod registry;
 mod transposed;
 
@@ -12,6 +13,7 @@ pub(crate) use algorithm::ExternalInfo;
 pub use meter::{Limits, Meter, Stop};
 pub use outcome::{Claim, Outcome};
 pub use parameter::{Parameter, Settings};
+pub(crate) use readings::{BELOW_RESOLUTION, Counter, Readings};
 pub use registry::{Contestant, Registry};
 
 use crate::puzzle::{Batch, Puzzle};
@@ -132,4 +134,10 @@ pub trait Solver: Send {
 
     /// Asks an optimiser to report [`Event::Best`] too in later traces.
     fn show_best_grids(&mut self) {}
+
+    /// For solvers in other processes.
+    #[doc(hidden)]
+    fn readings(&mut self) -> Readings {
+        Readings::default()
+    }
 }

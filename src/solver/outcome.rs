@@ -20,6 +20,8 @@ pub enum Claim {
     Crashed,
     /// The solver does not handle this puzzle or goal.
     Unsupported,
+    /// Its process was ended for holding more memory than it may.
+    MemoryLimit,
 }
 
 impl Claim {

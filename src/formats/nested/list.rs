@@ -29,7 +29,11 @@ impl Value {
 
 /// What a scalar with no name says of a puzzle beside it.
 pub(super) fn unnamed_notes(text: &str) -> Notes {
-    Notes { label: words::label_in(text), rating: words::rating(text).filter(|_| text.contains('.')) }
+    Notes {
+        label: words::label_in(text),
+        rating: words::rating(text).filter(|_| text.contains('.')),
+        ..Notes::default()
+    }
 }
 
 /// A list that is mostly cells. `strays` are its other items.

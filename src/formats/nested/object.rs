@@ -183,5 +183,5 @@ fn place((key, ..): &Item) -> String {
 }
 
 fn key_notes(name: &str) -> Notes {
-    Notes { label: words::label_in(name), rating: None }
+    Notes { label: words::label_in(name), ..Notes::default() }
 }

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::launcher::Launcher;
-use super::process::Process;
 use super::program::ProgramMode;
+use super::resident::Resident;
 use super::round::{Reply, Request};
 use super::{lines, oneshot, protocol};
 use crate::base::random::Rng;
 use crate::puzzle::{Batch, Puzzles, Symmetry};
-use crate::solver::{Claim, Goal, Limits, Meter, Outcome, Solver, Stop, Task};
+use crate::solver::{Claim, Counter, Goal, Limits, Meter, Outcome, Readings, Solver, Stop, Task};
 
 const LARGEST_ROUND: usize = 4096;
 
@@ -29,7 +29,8 @@ struct FailureSearch {
 pub(super) struct Driver {
     program: Arc<Launcher>,
     /// The process that waits for more puzzles, in the modes that keep one.
-    running: Option<Process>,
+    running: Option<Resident>,
+    readings: Readings,
     round_size: usize,
     /// The warm-up that is still to be done.
     warm_up: Option<Duration>,
@@ -39,7 +40,9 @@ impl Driver {
     pub(super) fn new(program: Arc<Launcher>) -> Self {
         let warm_up = program.definition.warm_up.and_then(|limit| limit.0);
         let warm_up = warm_up.filter(|_| program.behaviour.mode.stays_running());
-        Self { program, running: None, round_size: 16, warm_up }
+        // A program that is started afresh for each round would otherwise begin every one with short batches.
+        let round_size = if program.behaviour.greeting.timed { 256 } else { 16 };
+        Self { program, running: None, readings: Readings::default(), round_size, warm_up }
     }
 
     /// Lets the program practise on scrambles of these puzzles, and ignores what it answers.
@@ -71,6 +74,10 @@ impl Driver {
                 ProgramMode::Lines => lines::ask(&self.program, &mut self.running, request),
                 _ => oneshot::ask(&self.program, request),
             };
+            self.readings.peak_bytes = self.readings.peak_bytes.max(round.footprint.bytes);
+            if let Some(waited) = round.footprint.waited_ns {
+                *self.readings.waited_ns.get_or_insert(0) += waited;
+            }
             let quick = limits.timeout.is_none_or(|timeout| round.longest_wait < timeout / 3);
             let is_solved =
                 |reply: &Reply| matches!(reply.outcome.claim, Claim::Solved(_)) && reply.fault.is_none();
@@ -108,7 +115,7 @@ impl FailureSearch {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        self.running.as_mut().map(Process::finish);
+        self.running.as_mut().map(|resident| resident.process.finish());
     }
 }
 
@@ -129,15 +136,24 @@ impl Solver for Driver {
         outcomes: &mut [Outcome],
     ) {
         self.warm_up(puzzles, goal, limits);
+        self.readings = Readings::default();
         let replies = self.ask_all(puzzles, goal, seeds, limits);
         let slots = answers.chunks_exact_mut(puzzles.shape().cells()).zip(outcomes);
-        for ((puzzle, mut reply), (answer, outcome)) in puzzles.iter().zip(replies).zip(slots) {
+        for (attempt, (mut reply, (answer, outcome))) in replies.into_iter().zip(slots).enumerate() {
+            let counter = |(name, value): (String, f64)| {
+                Some(Counter { attempt, name: self.program.counter(&name)?, value })
+            };
+            self.readings.counters.extend(reply.counters.into_iter().filter_map(counter));
             if let Some(fault) = reply.fault {
-                self.program.note_fault(format_args!("{fault} on {puzzle}"));
+                self.program.note_fault(format_args!("{fault} on {}", puzzles.get(attempt)));
             }
             reply.grid.resize(answer.len(), 0);
             answer.copy_from_slice(&reply.grid);
             *outcome = reply.outcome;
         }
+    }
+
+    fn readings(&mut self) -> Readings {
+        std::mem::take(&mut self.readings)
     }
 }

@@ -1,6 +1,6 @@
 //! The first line of a program that speaks the line protocol.
 
-use super::process::quoted;
+use super::no_answer::quoted;
 use crate::base::text::suggestion;
 
 pub(super) const VERSION: &str = "1";
@@ -9,6 +9,7 @@ pub(super) const VERSION: &str = "1";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Greeting {
     pub(super) timed: bool,
+    pub(super) batched: bool,
     pub(super) counts: bool,
     pub(super) incomplete: bool,
     pub(super) stochastic: bool,
@@ -37,6 +38,7 @@ impl Greeting {
             Self { node: node.chars().filter(|c| !c.is_control()).take(80).collect(), ..Self::default() };
         let mut flags = [
             ("timed", &mut greeting.timed),
+            ("batched", &mut greeting.batched),
             ("counts", &mut greeting.counts),
             ("incomplete", &mut greeting.incomplete),
             ("stochastic", &mut greeting.stochastic),

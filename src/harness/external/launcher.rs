@@ -3,20 +3,24 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::hash::Hasher;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, Once};
 use std::time::Duration;
 
 use super::greeting::{Greeting, VERSION};
+use super::hosts;
+use super::no_answer::quoted;
 use super::output::OutputStyle;
 use super::process::Process;
-use super::program::{Program, ProgramMode};
+use super::program::{InputLayout, Program, ProgramMode};
 use super::supervisor::Supervisor;
 use crate::base::control::Control;
+use crate::base::workers::lock;
 use crate::puzzle::{Batch, Grid};
+use crate::solver::Counter;
 
 pub(super) const FILE: &str = "{file}";
 pub(super) const PUZZLE: &str = "{puzzle}";
@@ -24,6 +28,7 @@ pub(super) const PUZZLE: &str = "{puzzle}";
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
 /// The faults of one program that are described. The rest are only recorded.
 const MOST_FAULT_NOTES: u32 = 3;
+const MOST_COUNTERS: usize = 64;
 
 /// Puzzles that cost any solver next to nothing.
 pub(super) static TRIVIAL: LazyLock<[Grid; 2]> = LazyLock::new(|| {
@@ -42,6 +47,7 @@ pub(super) fn grid(text: &str) -> Grid {
 #[derive(Clone, Debug)]
 pub(super) struct Behaviour {
     pub(super) mode: ProgramMode,
+    pub(super) layout: InputLayout,
     pub(super) blank: char,
     pub(super) style: OutputStyle,
     /// All that an unmodified program declares is the default.
@@ -49,16 +55,23 @@ pub(super) struct Behaviour {
     /// Whether it answered at all. If not, `startup` is only a guess.
     pub(super) answers: bool,
     pub(super) startup: Duration,
+    /// How much the start-up varies. No shorter time can be told from it.
+    pub(super) resolution: Duration,
+    /// The peak memory that a trivial puzzle takes, for a program that is gone before it can be watched.
+    pub(super) startup_bytes: Option<u64>,
     /// The exit status that it gives, with no output, for a puzzle that has no solution.
     pub(super) no_solution_status: Option<i32>,
 }
 
 impl Behaviour {
-    pub(super) fn new(mode: ProgramMode, blank: char) -> Self {
+    pub(super) fn new(mode: ProgramMode, layout: InputLayout, blank: char) -> Self {
         let (style, greeting) = Default::default();
         Self {
             mode,
+            layout,
             blank,
+            resolution: Duration::ZERO,
+            startup_bytes: None,
             style,
             greeting,
             answers: false,
@@ -72,10 +85,16 @@ impl Behaviour {
 pub(super) struct Launcher {
     pub(super) definition: Program,
     pub(super) behaviour: Behaviour,
-    words: Vec<String>,
+    pub(super) words: Vec<String>,
+    pub(super) memory_limit: Option<u64>,
+    /// Whether it is looked at so often that its times mean nothing.
+    pub(super) is_watched_closely: bool,
     supervisor: Arc<Supervisor>,
     control: Control,
     faults: AtomicU32,
+    remarked: Once,
+    /// The names of its counters so far.
+    counters: Mutex<Vec<Arc<str>>>,
 }
 
 impl Launcher {
@@ -90,28 +109,23 @@ impl Launcher {
         if definition.no_solution.iter().any(|text| text.trim().is_empty()) {
             return Err("the text for no solution is empty".into());
         }
-        // On Windows a backslash separates folders and escapes nothing.
-        let command = definition.command.replace('\\', if cfg!(windows) { r"\\" } else { r"\" });
-        let words = shlex::split(&command).ok_or("a quote in the command is not closed")?;
-        if words.is_empty() {
-            return Err("the command is empty".into());
-        }
+        let words = hosts::words(definition)?;
         Ok(Self {
             definition: definition.clone(),
-            behaviour: Behaviour::new(ProgramMode::Batch, '.'),
+            behaviour: Behaviour::new(ProgramMode::Batch, InputLayout::Line, '.'),
             words,
             supervisor: Arc::new(Supervisor::new()),
             control: control.clone(),
+            memory_limit: None,
+            is_watched_closely: false,
+            remarked: Once::new(),
+            counters: Mutex::default(),
             faults: AtomicU32::new(0),
         })
     }
 
-    pub(super) fn words(&self) -> &[String] {
-        &self.words
-    }
-
     pub(super) fn mentions(&self, placeholder: &str) -> bool {
-        self.words[1..].iter().any(|word| word.contains(placeholder))
+        self.definition.is_command() && self.words[1..].iter().any(|word| word.contains(placeholder))
     }
 
     /// Starts the program. An `argument` replaces its placeholder, or else comes last.
@@ -125,7 +139,25 @@ impl Launcher {
         };
         // Python would hold its output back on a pipe, and could then be timed only by the chunk.
         command.env("PYTHONUNBUFFERED", "1").env("DOKUBENCH_PROTOCOL", VERSION);
-        Process::start(&mut command, &self.supervisor)
+        let mut process = Process::start(&mut command, &self.supervisor)?;
+        process.memory_limit = self.memory_limit;
+        if self.is_watched_closely {
+            process.shortest_poll = Duration::from_micros(10);
+        }
+        Ok(process)
+    }
+
+    pub(super) fn cannot_start(&self, error: &io::Error) -> String {
+        let name = &self.words[0];
+        let hint = match error.kind() {
+            ErrorKind::NotFound if Path::new(name).is_file() && !name.contains(std::path::is_separator) => {
+                format!("; did you mean `./{name}`?")
+            }
+            ErrorKind::NotFound if name.contains('=') => "; to set a variable, begin with `env`".to_owned(),
+            ErrorKind::PermissionDenied => "; make it executable, or begin with its interpreter".to_owned(),
+            _ => String::new(),
+        };
+        format!("cannot start `{name}`: {error}{hint}")
     }
 
     /// The longest wait for the program to become ready.
@@ -138,10 +170,31 @@ impl Launcher {
         timeout?.checked_add(self.behaviour.startup * 2 + Duration::from_millis(20))
     }
 
-    /// The puzzles as an unmodified program reads them, one a line.
+    /// The puzzles as an unmodified program reads them.
     pub(super) fn input(&self, puzzles: Batch<'_>) -> String {
-        let lines = puzzles.iter().map(|puzzle| format!("{puzzle}\n"));
-        lines.collect::<String>().replace('.', self.behaviour.blank.encode_utf8(&mut [0; 4]))
+        let Behaviour { layout, blank, .. } = self.behaviour;
+        puzzles.iter().map(|puzzle| layout.write(puzzle, blank)).collect()
+    }
+
+    /// The name to record one of its counters under. `None` if it cannot be a column.
+    pub(super) fn counter(&self, name: &str) -> Option<Arc<str>> {
+        let mut names = lock(&self.counters);
+        if let Some(known) = names.iter().find(|known| ***known == *name) {
+            return Some(known.clone());
+        } else if names.len() < MOST_COUNTERS && Counter::is_name(name) {
+            names.push(name.into());
+            return names.last().cloned();
+        }
+        self.note_once(format_args!(
+            "{} is not recorded: up to {MOST_COUNTERS} keys are, each a letter and then letters, digits, `_`, `-` or `.`",
+            quoted(name)
+        ));
+        None
+    }
+
+    /// Shows the first such message and no other.
+    pub(super) fn note_once(&self, message: impl Display) {
+        self.remarked.call_once(|| self.note(message));
     }
 
     pub(super) fn note(&self, message: impl Display) {

@@ -9,18 +9,23 @@
 //! | [`lines`] | is unmodified, and answers each line as it reads it |
 //! | [`oneshot`] | is unmodified, and is started anew for each input |
 //!
+//! [`hosts`] makes a library or a Python function into a program that speaks the protocol.
 //! [`driver`] finds the puzzle that a failure belongs to, and [`supervisor`] ends every process.
 
 mod driver;
+mod footprint;
 mod greeting;
+mod hosts;
 mod launcher;
 mod lines;
+mod no_answer;
 mod oneshot;
 mod output;
 mod probe;
 mod process;
 mod program;
 mod protocol;
+mod resident;
 mod round;
 #[cfg_attr(not(unix), path = "supervisor_portable.rs")]
 mod supervisor;
@@ -29,20 +34,26 @@ use std::sync::Arc;
 
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, ensure};
-use crate::base::limit::nanoseconds;
+use crate::base::limit::{Bytes, nanoseconds};
 use crate::solver::{Algorithm, ExternalInfo, Limits, Registry};
 use driver::Driver;
+pub(crate) use hosts::{LIBRARY_HOST, serve_library, set_own_command};
 use launcher::Launcher;
-pub(crate) use program::given_again;
+pub(crate) use program::{InputLayout, given_again};
 pub use program::{Program, ProgramMode};
 
 /// `registry` with these programs added.
-pub(crate) fn enlist(registry: &Registry, programs: &[Program], control: &Control) -> Result<Registry> {
+pub(crate) fn enlist(
+    registry: &Registry,
+    programs: &[Program],
+    memory_limit: Option<Bytes>,
+    control: &Control,
+) -> Result<Registry> {
     programs.iter().try_fold(registry.clone(), |registry, program| {
         let name = &program.name;
         let is_new = registry.names().all(|known| known != name);
         ensure!(is_new, Invalid, "there is already a solver named `{name}`");
-        Ok(registry.with(program.probe(control)?))
+        Ok(registry.with(program.probe_within(memory_limit, control)?))
     })
 }
 
@@ -56,16 +67,26 @@ impl Program {
     /// If the name, the command or an option cannot be used, or `control` is cancelled. A program
     /// that starts and gives no answer is only warned of.
     pub fn probe(&self, control: &Control) -> Result<Algorithm> {
+        self.probe_within(None, control)
+    }
+
+    fn probe_within(&self, memory_limit: Option<Bytes>, control: &Control) -> Result<Algorithm> {
         let _deferred = control.defer_exit();
         let limits = Limits::default().under(control);
         let probed = Launcher::new(self, control).and_then(|launcher| probe::probe(launcher, &limits));
         control.check_cancelled()?;
         let named = |cause| Error::Invalid(format!("external solver `{}`: {cause}", self.name));
-        let launcher = Arc::new(probed.map_err(named)?);
+        let mut launcher = probed.map_err(named)?;
+        launcher.memory_limit = memory_limit.map(|limit| limit.0);
+        let launcher = Arc::new(launcher);
         let shared = Arc::clone(&launcher);
-        let algorithm = Algorithm::new(&self.name, "Another program", move |_, _| {
-            Ok(Box::new(Driver::new(Arc::clone(&shared))))
-        });
+        let summary = match self.source().0 {
+            "library" => "A function of a shared library",
+            "python" => "A Python function",
+            _ => "Another program",
+        };
+        let algorithm =
+            Algorithm::new(&self.name, summary, move |_, _| Ok(Box::new(Driver::new(Arc::clone(&shared)))));
         Ok(declare(algorithm, &launcher))
     }
 }
@@ -73,9 +94,10 @@ impl Program {
 /// Adds what the program can do, and what a run records of it.
 fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
     let (behaviour, greeting) = (&program.behaviour, &program.behaviour.greeting);
+    let (flag, command) = program.definition.source();
     let external = ExternalInfo {
-        command: program.definition.command.clone(),
-        mode: behaviour.mode.to_string(),
+        command,
+        mode: if program.definition.is_command() { behaviour.mode.to_string() } else { flag.to_owned() },
         flags: program.definition.flags(),
         checksum: program.checksum(),
         self_timed: greeting.timed,
@@ -85,7 +107,7 @@ fn declare(algorithm: Algorithm, program: &Launcher) -> Algorithm {
     algorithm.complete = !greeting.incomplete;
     algorithm.counts = greeting.counts && !greeting.incomplete;
     algorithm.stochastic = greeting.stochastic;
-    algorithm.batched = matches!(behaviour.mode, ProgramMode::Batch | ProgramMode::File);
+    algorithm.batched = greeting.batched || matches!(behaviour.mode, ProgramMode::Batch | ProgramMode::File);
     algorithm.any_size = greeting.any_size || program.definition.any_size;
     algorithm.pencil_marks = greeting.pencil_marks;
     (algorithm.in_process, algorithm.times_itself) = (false, true);

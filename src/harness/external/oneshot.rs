@@ -1,17 +1,19 @@
 //! An unmodified program that is started anew for each input: a whole stream, a file or a puzzle.
 //!
 //! A time runs from the start of the process to its last answer, less the start-up that probing
-//! measured.
+//! measured. One that is lost in the start-up's own variation is recorded as that, and marked.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use super::footprint::Footprint;
 use super::greeting::is_greeting;
 use super::launcher::{FILE, Launcher, PUZZLE};
-use super::output::{AnswerParser, NO_SOLUTION_SIGNS, OutputStyle, says_no_solution};
-use super::process::{GRACE, NoAnswer, Process, deadline};
+use super::no_answer::NoAnswer;
+use super::output::{AnswerParser, OutputStyle, says_no_solution, without_a_grid};
+use super::process::{GRACE, Process, deadline};
 use super::program::ProgramMode;
 use super::round::{Reply, Request, Round};
 use crate::puzzle::Batch;
@@ -33,6 +35,13 @@ pub(super) struct Transcript {
     /// From the start to the last reply, or to the failure.
     pub(super) time: Duration,
     longest_wait: Duration,
+    pub(super) peak_bytes: Option<u64>,
+}
+
+impl Transcript {
+    pub(super) fn of_greeting(line: String) -> Self {
+        Self { greeting: Some(line), ..Self::default() }
+    }
 }
 
 /// Runs the program once, and fails only if it cannot be started. The first answer may take
@@ -75,6 +84,13 @@ pub(super) fn run(
         transcript.replies.extend(surplus.filter(|_| puzzles.len() > 1));
     }
     transcript.style.ignored_phrases = parser.phrases;
+    if transcript.no_answer.is_none() && transcript.greeting.is_none() {
+        process.end();
+        if let Err(cause) = process.check_memory() {
+            (transcript.replies, transcript.no_answer) = (Vec::new(), Some(cause));
+        }
+    }
+    transcript.peak_bytes = process.footprint.bytes;
     Ok(transcript)
 }
 
@@ -116,27 +132,39 @@ fn surplus_answer(
 pub(super) fn ask(program: &Launcher, Request { puzzles, limits, .. }: Request<'_>) -> Round {
     let behaviour = &program.behaviour;
     let puzzles = if behaviour.mode.takes_one_puzzle() { puzzles.slice(0..1) } else { puzzles };
-    // The end of the output shows whether an answer is missing, so other lines can be let pass.
-    let style = behaviour.style.lenient();
-    let transcript = match run(program, puzzles, style, program.with_startup(limits.timeout), limits) {
-        Ok(transcript) => transcript,
-        Err(error) => return Reply::missing(&error.into()).took(Duration::ZERO).into(),
-    };
+    match run(program, puzzles, behaviour.style, program.with_startup(limits.timeout), limits) {
+        Ok(transcript) => {
+            let footprint =
+                Footprint { bytes: transcript.peak_bytes.max(behaviour.startup_bytes), waited_ns: None };
+            Round { footprint, ..interpret(program, transcript, puzzles, limits) }
+        }
+        Err(error) => Reply::missing(&error.into()).took(Duration::ZERO).into(),
+    }
+}
+
+fn interpret(program: &Launcher, transcript: Transcript, puzzles: Batch<'_>, limits: &Limits) -> Round {
+    let behaviour = &program.behaviour;
     let time = transcript.time.saturating_sub(behaviour.startup);
     let longest_wait = transcript.longest_wait.saturating_sub(behaviour.startup);
+    let share = time.max(behaviour.resolution) / puzzles.len() as u32;
+    let timed = |reply: Reply| {
+        if time < behaviour.resolution { reply.took_at_most(share) } else { reply.took(share) }
+    };
     if transcript.replies.len() == puzzles.len() {
-        let share = time / puzzles.len() as u32;
-        let replies = transcript.replies.into_iter().map(|reply| reply.took(share)).collect();
-        return Round { replies, failure: None, longest_wait };
+        return Round {
+            replies: transcript.replies.into_iter().map(timed).collect(),
+            longest_wait,
+            ..Round::default()
+        };
     }
     if puzzles.len() == 1 {
-        return unanswered(program, &transcript).waited(time, limits).into();
+        return timed(unanswered(program, &transcript)).waited(share, limits).into();
     }
     let failure = transcript.no_answer.as_ref().map_or(Reply::claim(Claim::Stuck), Reply::missing);
     let in_step = transcript.replies.iter().zip(puzzles.iter());
     let likeliest = in_step.take_while(|(reply, puzzle)| !reply.is_wrong_grid(*puzzle)).count();
     let failure = Some((likeliest.min(puzzles.len() - 1), failure.waited(time, limits)));
-    Round { replies: Vec::new(), failure, longest_wait }
+    Round { failure, longest_wait, ..Round::default() }
 }
 
 /// What it means that the program printed no answer to a lone puzzle.
@@ -149,7 +177,7 @@ fn unanswered(program: &Launcher, transcript: &Transcript) -> Reply {
     let usual_status = behaviour.answers
         && exit.status.and_then(|status| status.code()) == Some(behaviour.no_solution_status.unwrap_or(0));
     let means_no_solution = match &transcript.other_text {
-        Some(line) => NO_SOLUTION_SIGNS.contains(&line.as_str()),
+        Some(line) => without_a_grid(Some(line)).fault.is_none(),
         None => usual_status && exit.last_error.is_empty(),
     };
     if means_no_solution || says_no_solution(&exit.last_error, &program.definition.no_solution) {

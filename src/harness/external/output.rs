@@ -50,8 +50,8 @@ const NO_SOLUTION_LINES: &[&str] = &[
 ];
 /// So do these, which have no words.
 const NO_SOLUTION_VALUES: &[&str] = &["-1", "[]"];
-/// These mean it only from a program that prints no figures of its own.
-pub(super) const NO_SOLUTION_SIGNS: &[&str] = &["0", "-"];
+/// These mean it only where nothing else is printed for a puzzle.
+const NO_SOLUTION_SIGNS: &[&str] = &["0", "-"];
 const STUCK_LINES: &[&str] = &["stuck", "gave up"];
 
 /// What a program prints beside its answers.
@@ -59,10 +59,6 @@ const STUCK_LINES: &[&str] = &["stuck", "gave up"];
 pub(super) struct OutputStyle {
     /// The puzzle, before its answer.
     pub(super) echo: bool,
-    /// Blank lines, rules, and grids that take a line for each row.
-    pub(super) layout: bool,
-    /// Anything else, such as statistics.
-    pub(super) other_text: bool,
     /// The ways of saying "no solution" that it prints for solved puzzles too, as in `0 unsolvable`.
     pub(super) ignored_phrases: PhraseSet,
 }
@@ -71,17 +67,17 @@ pub(super) struct OutputStyle {
 type PhraseSet = u64;
 
 impl OutputStyle {
-    pub(super) const ANYTHING: Self = Self { echo: true, layout: true, other_text: true, ignored_phrases: 0 };
     /// For a puzzle that is known to have a solution.
-    pub(super) const SOLVABLE: Self = Self { ignored_phrases: PhraseSet::MAX, ..Self::ANYTHING };
-
-    /// The same, letting any other line pass.
-    pub(super) fn lenient(self) -> Self {
-        Self { layout: true, other_text: true, ..self }
-    }
+    pub(super) const SOLVABLE: Self = Self { echo: true, ignored_phrases: PhraseSet::MAX };
 }
 
-/// Turns lines into replies. A line that is outside the expected style is a wrong answer.
+/// What it means that a program had done with a puzzle after printing this line, or none with words.
+pub(super) fn without_a_grid(line: Option<&str>) -> Reply {
+    line.filter(|line| !NO_SOLUTION_SIGNS.contains(line))
+        .map_or(Reply::claim(Claim::NoSolution), Reply::unreadable)
+}
+
+/// Turns lines into replies, and lets any other line pass.
 #[derive(Default)]
 pub(super) struct AnswerParser<'a> {
     expected: OutputStyle,
@@ -101,6 +97,10 @@ pub(super) struct AnswerParser<'a> {
 impl<'a> AnswerParser<'a> {
     pub(super) fn new(expected: OutputStyle, no_solution: &'a [String]) -> Self {
         Self { expected, no_solution, ..Self::default() }
+    }
+
+    pub(super) fn for_solvable() -> Self {
+        Self::new(OutputStyle::SOLVABLE, &[])
     }
 
     /// The reply to `puzzle`, if this line completes one.
@@ -125,17 +125,7 @@ impl<'a> AnswerParser<'a> {
         let row = cells_in(line, shape.side(), shape);
         if row.is_none() && line.contains(char::is_alphanumeric) {
             self.rows.clear();
-            self.current.other_text = true;
             self.other_text = Some(line.to_owned());
-            return (!self.expected.other_text).then(|| Reply::unreadable(line));
-        }
-        self.current.layout = true;
-        if !self.expected.layout && !self.expected.other_text {
-            return Some(if line.is_empty() {
-                Reply::claim(Claim::NoSolution)
-            } else {
-                Reply::unreadable(line)
-            });
         }
         self.rows.extend(row?);
         let grid = (self.rows.len() == shape.cells()).then(|| std::mem::take(&mut self.rows))?;
@@ -156,9 +146,7 @@ impl<'a> AnswerParser<'a> {
         let words = plain_words(line);
         let phrases = phrases_in(line, &words);
         self.phrases |= phrases;
-        let no_solution = phrases & !self.expected.ignored_phrases != 0
-            || holds_any(line, self.no_solution)
-            || (!self.expected.other_text && NO_SOLUTION_SIGNS.contains(&line));
+        let no_solution = phrases & !self.expected.ignored_phrases != 0 || holds_any(line, self.no_solution);
         no_solution.then_some(Claim::NoSolution).or(STUCK_LINES.contains(&&*words).then_some(Claim::Stuck))
     }
 }
@@ -242,13 +230,14 @@ mod tests {
     const PUZZLE: &str = "1..4..1..3..4..3";
     const ANSWER: &str = "1234341223414123";
 
-    /// The first reply: a grid in canonical form, or the claim, or `malformed`.
+    const ECHO: OutputStyle = OutputStyle { echo: true, ignored_phrases: 0 };
+
+    /// The first reply: a grid in canonical form, or the claim.
     fn parsed(style: OutputStyle, output: &str) -> String {
         let (puzzle, own): (Grid, _) = (PUZZLE.parse().unwrap(), ["E42".to_owned()]);
         let mut parser = AnswerParser::new(style, &own);
         match output.split('\n').find_map(|line| parser.parse_line(line, puzzle.puzzle())) {
             None => "nothing".to_owned(),
-            Some(reply) if reply.fault.is_some() => "malformed".to_owned(),
             Some(reply) if reply.grid.is_empty() => format!("{:?}", reply.outcome.claim),
             Some(reply) => Grid::from_cells(reply.grid).unwrap().to_string(),
         }
@@ -269,13 +258,13 @@ mod tests {
             assert_eq!(parsed(OutputStyle::default(), &output), ANSWER, "{output}");
         }
         let board = format!("v2.1\n{PUZZLE}\n\n1 2 | 3 4\n3 4 | 1 2\n----+----\n2 3 | 4 1\n4 1 | 2 3");
-        assert_eq!(parsed(OutputStyle::ANYTHING, &board), ANSWER);
+        assert_eq!(parsed(ECHO, &board), ANSWER);
     }
 
     #[test]
     fn the_usual_ways_of_saying_no_solution_and_the_users_own_are_understood() {
         let zeros = "0".repeat(16);
-        let ways = ["No solution.", "NO_SOLUTION", "Puzzle is not possible.", "UNSAT", "None", "-1", ""];
+        let ways = ["No solution.", "NO_SOLUTION", "Puzzle is not possible.", "UNSAT", "None", "-1"];
         for output in ways.into_iter().chain([
             PUZZLE,
             &zeros,
@@ -289,13 +278,12 @@ mod tests {
     }
 
     #[test]
-    fn other_lines_are_malformed_unless_the_program_is_known_to_print_them() {
+    fn other_lines_are_let_pass() {
         for output in ["hello", "E421", "failed: 0", &ANSWER[1..], "1234", "\u{fffd}"] {
-            assert_eq!(parsed(OutputStyle::default(), output), "malformed", "{output}");
-            assert_eq!(parsed(OutputStyle::ANYTHING, output), "nothing", "{output}");
+            assert_eq!(parsed(ECHO, output), "nothing", "{output}");
         }
-        assert_eq!(parsed(OutputStyle::ANYTHING, "0"), "nothing");
-        assert_eq!(parsed(OutputStyle::ANYTHING, "unsatisfied constraints: 0"), "nothing");
-        assert_eq!(parsed(OutputStyle::ANYTHING, "guesses: 3\n-1"), "NoSolution");
+        assert_eq!(parsed(ECHO, "0"), "nothing");
+        assert_eq!(parsed(ECHO, "unsatisfied constraints: 0"), "nothing");
+        assert_eq!(parsed(ECHO, "guesses: 3\n-1"), "NoSolution");
     }
 }

@@ -1,16 +1,15 @@
 //! Finding out, by trial, how a program takes its puzzles and how long it takes to start.
 
-use std::io::ErrorKind;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::greeting::Greeting;
 use super::launcher::{Behaviour, FILE, Launcher, PUZZLE, TRIVIAL, grid};
+use super::no_answer::{NoAnswer, quoted};
 use super::oneshot::{self, Transcript};
 use super::output::OutputStyle;
-use super::process::{NoAnswer, Process, quoted};
-use super::program::ProgramMode;
-use super::{lines, protocol};
+use super::process::Process;
+use super::program::{InputLayout, ProgramMode};
+use super::{hosts, lines, protocol};
 use crate::base::choice::Choice;
 use crate::puzzle::{Batch, Grid, Puzzles, verify};
 use crate::solver::Limits;
@@ -20,7 +19,10 @@ const UNSOLVABLE: &str = "2.3456789456789123789123456.31564897564897231897231564
 
 /// Fills in the program's behaviour, and tells the user of it.
 pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, String> {
-    let transcript = find_mode_and_blank(&mut program, limits)?;
+    let transcript = match program.definition.is_command() {
+        true => find_way_to_ask(&mut program, limits)?,
+        false => Transcript::of_greeting(hosts::prepare(&mut program, limits)?),
+    };
     if let Some(line) = &transcript.greeting {
         program.behaviour.mode = ProgramMode::Protocol;
         program.behaviour.greeting = Greeting::parse(line, |warning| program.note(warning))?;
@@ -30,10 +32,18 @@ pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, 
     let responded = transcript.greeting.is_some() || !transcript.replies.is_empty();
     program.behaviour.style = transcript.style;
     match responded.then(|| measure_startup(&program, limits)).flatten() {
-        Some(startup) => {
-            (program.behaviour.answers, program.behaviour.startup) = (true, startup);
+        Some([startup, resolution]) => {
+            let behaviour = &mut program.behaviour;
+            (behaviour.answers, behaviour.startup, behaviour.resolution) = (true, startup, resolution);
             program.behaviour.no_solution_status = no_solution_status(&program, limits);
-            let mode = program.behaviour.mode.help().trim_start_matches("It ");
+            program.behaviour.startup_bytes = startup_bytes(&mut program, limits);
+            let Behaviour { mode, layout, .. } = program.behaviour;
+            let mut mode = mode.help().trim_start_matches("It ").to_owned();
+            if !program.definition.is_command() {
+                mode = "runs in a host process".to_owned();
+            } else if layout != InputLayout::Line {
+                mode += &format!(", given as {}", layout.help().to_lowercase());
+            }
             program.note(format_args!("{mode}; starts in {:.1} ms", startup.as_secs_f64() * 1e3));
         }
         None if limits.is_cancelled() => {}
@@ -48,9 +58,9 @@ pub(super) fn probe(mut program: Launcher, limits: &Limits) -> Result<Launcher, 
     Ok(program)
 }
 
-/// Tries each way of handing over puzzles, with each blank, and settles on the first that gets a
-/// right answer. Failing that, it takes the first that gets any answer, or else the very first.
-fn find_mode_and_blank(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
+/// Tries each way of handing over puzzles, and settles on the first that gets a right answer. Failing
+/// that, it takes the first that gets any answer, or else the very first.
+fn find_way_to_ask(program: &mut Launcher, limits: &Limits) -> Result<Transcript, String> {
     use ProgramMode::{Argument, File, Single, SingleFile};
     let modes = match program.definition.mode {
         Some(mode) => vec![mode],
@@ -59,27 +69,34 @@ fn find_mode_and_blank(program: &mut Launcher, limits: &Limits) -> Result<Transc
         None => vec![ProgramMode::Batch, Single, File, SingleFile, Argument],
     };
     let blanks = program.definition.blank.map_or(vec!['.', '0'], |blank| vec![blank]);
-    let mut fallback: Option<(Behaviour, Transcript)> = None;
-    for (mode, blank) in modes.iter().flat_map(|&mode| blanks.iter().map(move |&blank| (mode, blank))) {
-        program.behaviour = Behaviour::new(mode, blank);
-        let puzzles = trivial(if mode.takes_one_puzzle() { 1 } else { 2 });
+    let layouts = program.definition.layout.map_or(InputLayout::ALL.to_vec(), |layout| vec![layout]);
+    let mut ways = Vec::new();
+    for (&layout, &mode) in layouts.iter().flat_map(|layout| modes.iter().map(move |mode| (layout, mode))) {
+        if layout == layouts[0] || !matches!(mode, Argument | ProgramMode::Protocol) {
+            ways.extend(blanks.iter().map(|&blank| Behaviour::new(mode, layout, blank)));
+        }
+    }
+    let (mut fallback, mut hangs): (Option<(Behaviour, Transcript)>, _) = (None, Vec::new());
+    for way in ways {
+        // Each hang is a long wait. So after one, only that mode is tried further, and less patiently.
+        if hangs.first().is_some_and(|&mode| mode != way.mode) || limits.is_cancelled() {
+            continue;
+        }
+        let timeout = program.startup_timeout().map(|timeout| timeout / [1, 2, 20][hangs.len().min(2)]);
+        let puzzles = trivial(if way.mode.takes_one_puzzle() { 1 } else { 2 });
+        program.behaviour = way;
         let transcript =
-            trial(program, puzzles.batch(), limits).map_err(|error| cannot_start(program, &error))?;
+            trial(program, puzzles.batch(), timeout, limits).map_err(|error| program.cannot_start(&error))?;
         let mut pairs = puzzles.batch().iter().zip(&transcript.replies);
         if transcript.greeting.is_some() || pairs.any(|(puzzle, reply)| verify(puzzle, &reply.grid).is_ok()) {
             return Ok(transcript);
         }
-        // A program that hangs or prints without end would make each further trial as long.
-        let give_up = matches!(
-            transcript.no_answer,
-            Some(NoAnswer::Timeout | NoAnswer::TooMuchOutput | NoAnswer::Cancelled)
-        );
+        if matches!(transcript.no_answer, Some(NoAnswer::Timeout | NoAnswer::TooMuchOutput)) {
+            hangs.push(program.behaviour.mode);
+        }
         if fallback.as_ref().is_none_or(|(_, best)| best.replies.is_empty() && !transcript.replies.is_empty())
         {
             fallback = Some((program.behaviour.clone(), transcript));
-        }
-        if give_up {
-            break;
         }
     }
     let (behaviour, transcript) = fallback.ok_or("there is no mode to try")?;
@@ -91,8 +108,12 @@ fn trivial(count: usize) -> Puzzles {
     TRIVIAL.iter().take(count).map(Grid::puzzle).collect()
 }
 
-fn trial(program: &Launcher, puzzles: Batch<'_>, limits: &Limits) -> std::io::Result<Transcript> {
-    let timeout = program.startup_timeout();
+fn trial(
+    program: &Launcher,
+    puzzles: Batch<'_>,
+    timeout: Option<Duration>,
+    limits: &Limits,
+) -> std::io::Result<Transcript> {
     oneshot::run(program, puzzles, OutputStyle::SOLVABLE, timeout, &Limits { timeout, ..limits.clone() })
 }
 
@@ -109,29 +130,41 @@ fn refine_mode(program: &Launcher, transcript: &Transcript, limits: &Limits) -> 
 /// Whether the program answers one puzzle and then another while its input stays open.
 fn answers_at_once(program: &Launcher, transcript: &Transcript, limits: &Limits) -> bool {
     let timeout = Some(transcript.time * 3 + Duration::from_millis(500));
-    let style = OutputStyle { echo: transcript.style.echo, ..OutputStyle::SOLVABLE };
     program.start(None).is_ok_and(|mut process| {
-        TRIVIAL
-            .iter()
-            .all(|grid| lines::exchange(&mut process, program, grid.puzzle(), style, timeout, limits).is_ok())
+        TRIVIAL.iter().all(|grid| lines::solve_trivial(&mut process, program, grid, timeout, limits).is_ok())
     })
 }
 
-/// The quickest of a few starts, so that subtracting it never flatters the program.
-fn measure_startup(program: &Launcher, limits: &Limits) -> Option<Duration> {
+/// The quickest of a few starts, so that subtracting it never flatters the program, and how much they vary.
+fn measure_startup(program: &Launcher, limits: &Limits) -> Option<[Duration; 2]> {
     let timeout = program.startup_timeout();
     let until_ready = |process: Process| process.arrived - process.started;
     let start_once = || match program.behaviour.mode {
         ProgramMode::Protocol => protocol::start(program, timeout, limits).ok().map(until_ready),
         ProgramMode::Lines => lines::start(program, timeout, limits).ok().map(until_ready),
         _ => {
-            let transcript = trial(program, trivial(1).batch(), limits).ok()?;
+            let transcript = trial(program, trivial(1).batch(), timeout, limits).ok()?;
             (!transcript.replies.is_empty()).then_some(transcript.time)
         }
     };
     let began = Instant::now();
     let has_time = |&start: &u32| start == 0 || began.elapsed() < Duration::from_millis(500);
-    (0..5).take_while(has_time).map_while(|_| start_once()).min()
+    let mut times = Vec::from_iter((0..5).take_while(has_time).map_while(|_| start_once()));
+    times.sort_unstable();
+    let quickest = *times.first()?;
+    Some([quickest, (times[times.len() / 2] - quickest).max(quickest / 50)])
+}
+
+/// The memory of a program that lives too briefly to be looked at while it is timed.
+fn startup_bytes(program: &mut Launcher, limits: &Limits) -> Option<u64> {
+    if program.behaviour.mode.stays_running() || program.behaviour.startup > Duration::from_millis(200) {
+        return None;
+    }
+    program.is_watched_closely = true;
+    let watch = |_| trial(program, trivial(1).batch(), program.startup_timeout(), limits).ok()?.peak_bytes;
+    let bytes = (0..2).filter_map(watch).max();
+    program.is_watched_closely = false;
+    bytes
 }
 
 /// The exit status of a program that takes one puzzle, when that has no solution and it says nothing.
@@ -140,7 +173,7 @@ fn no_solution_status(program: &Launcher, limits: &Limits) -> Option<i32> {
         return None;
     }
     let timeout = program.with_startup(Some(Duration::from_secs(1)));
-    let style = OutputStyle { echo: true, ..program.behaviour.style.lenient() };
+    let style = OutputStyle { echo: true, ..program.behaviour.style };
     let transcript = oneshot::run(program, grid(UNSOLVABLE).puzzle().into(), style, timeout, limits);
     match transcript.ok()? {
         Transcript { no_answer: Some(NoAnswer::Exited(exit)), other_text: None, .. }
@@ -152,22 +185,9 @@ fn no_solution_status(program: &Launcher, limits: &Limits) -> Option<i32> {
     }
 }
 
-fn cannot_start(program: &Launcher, error: &std::io::Error) -> String {
-    let name = &program.words()[0];
-    let hint = match error.kind() {
-        ErrorKind::NotFound if Path::new(name).is_file() && !name.contains(std::path::is_separator) => {
-            format!("; did you mean `./{name}`?")
-        }
-        ErrorKind::NotFound if name.contains('=') => "; to set a variable, begin with `env`".to_owned(),
-        ErrorKind::PermissionDenied => "; make it executable, or begin with its interpreter".to_owned(),
-        _ => String::new(),
-    };
-    format!("cannot start `{name}`: {error}{hint}")
-}
-
 /// What to say of a program that starts and does not answer.
 fn diagnosis(program: &Launcher, transcript: &Transcript) -> String {
-    let uses_shell = program.words().iter().any(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str()));
+    let uses_shell = program.words.iter().any(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str()));
     let symptom = match (&transcript.no_answer, &transcript.other_text) {
         (Some(NoAnswer::Exited(exit)), Some(line)) if exit.last_error.is_empty() => {
             format!("printed {} and no answer", quoted(line))

@@ -3,7 +3,6 @@
 //! A thread serves each of its three streams, so nothing that the program does or fails to do can
 //! block the worker.
 
-use std::fmt;
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,68 +10,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::footprint::{self, Footprint};
+use super::no_answer::{Exit, MOST_UNANSWERED, NoAnswer};
 use super::supervisor::Supervisor;
+use crate::base::spawning::pipe;
 use crate::solver::Limits;
 
-/// The most output that may precede an answer. The longest real answer is under 16 KB.
-const MOST_UNANSWERED: usize = 1 << 20;
 const STDERR_KEPT: usize = 2048;
-/// How often a wait looks for cancellation, and for an exit that left the pipe open.
+/// How often a wait looks for cancellation, at memory, and for an exit that left the pipe open.
 const POLL: Duration = Duration::from_millis(20);
 /// The time that a program gets to exit, once it has done its work or closed its output.
 pub(super) const GRACE: Duration = Duration::from_millis(200);
-
-/// Why no answer came.
-#[derive(Debug)]
-pub(super) enum NoAnswer {
-    Timeout,
-    Cancelled,
-    TooMuchOutput,
-    Exited(Exit),
-}
-
-/// How a program ended.
-#[derive(Debug)]
-pub(super) struct Exit {
-    /// `None` if it closed its output and had to be killed, or never started.
-    pub(super) status: Option<ExitStatus>,
-    /// The last line on its standard error that is not blank.
-    pub(super) last_error: String,
-    pub(super) at: Instant,
-}
-
-impl Exit {
-    pub(super) fn is_clean(&self) -> bool {
-        self.status.is_some_and(|status| status.success())
-    }
-}
-
-impl From<io::Error> for NoAnswer {
-    fn from(error: io::Error) -> Self {
-        Self::Exited(Exit { status: None, last_error: error.to_string(), at: Instant::now() })
-    }
-}
-
-impl fmt::Display for NoAnswer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Timeout => f.write_str("gave no answer in time"),
-            Self::Cancelled => f.write_str("was interrupted"),
-            Self::TooMuchOutput => write!(f, "printed over {} MB with no answer", MOST_UNANSWERED >> 20),
-            Self::Exited(Exit { status, last_error, .. }) => {
-                f.write_str("ended with no answer")?;
-                status.map_or(Ok(()), |status| write!(f, " ({status})"))?;
-                if last_error.is_empty() { Ok(()) } else { write!(f, ", saying {}", quoted(last_error)) }
-            }
-        }
-    }
-}
-
-/// The start of a program's text, safe to show on a terminal.
-pub(super) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(160).map(|c| if c.is_control() { '?' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(160).is_some() { "..." } else { "" })
-}
 
 /// Dropping it ends the program and its descendants.
 pub(super) struct Process {
@@ -91,12 +39,18 @@ pub(super) struct Process {
     pending: Vec<u8>,
     consumed: usize,
     unanswered: usize,
+    status: Option<ExitStatus>,
+    pub(super) memory_limit: Option<u64>,
+    /// The highest figures seen so far.
+    pub(super) footprint: Footprint,
+    /// The least time between two looks at it. A young process gets more of them, as it may soon be gone.
+    pub(super) shortest_poll: Duration,
+    looked: Instant,
 }
 
 impl Process {
     pub(super) fn start(command: &mut Command, supervisor: &Arc<Supervisor>) -> io::Result<Self> {
-        let ((stdin, to_stdin), (from_stdout, stdout), (from_stderr, stderr)) =
-            (io::pipe()?, io::pipe()?, io::pipe()?);
+        let ((stdin, to_stdin), (from_stdout, stdout), (from_stderr, stderr)) = (pipe()?, pipe()?, pipe()?);
         let (input, to_write) = mpsc::channel();
         let (received, output) = mpsc::sync_channel(16);
         let (drained, stderr_tail) = mpsc::channel();
@@ -128,6 +82,11 @@ impl Process {
             pending: Vec::new(),
             consumed: 0,
             unanswered: 0,
+            status: None,
+            memory_limit: None,
+            footprint: Footprint::default(),
+            shortest_poll: POLL / 4,
+            looked: started,
         })
     }
 
@@ -184,18 +143,23 @@ impl Process {
     fn receive(&mut self, deadline: Option<Instant>, limits: &Limits) -> Result<(), NoAnswer> {
         let mut died = None;
         while !limits.is_cancelled() {
-            let left = deadline.map_or(POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
-            match self.output.recv_timeout(if died.is_some() { GRACE } else { left.min(POLL) }) {
-                Ok((_, at)) if deadline.is_some_and(|deadline| at > deadline) => {
-                    return Err(NoAnswer::Timeout);
-                }
+            let poll = (self.started.elapsed() / 8).clamp(self.shortest_poll, POLL);
+            if self.looked.elapsed() >= poll {
+                self.check_memory()?;
+            }
+            let left = deadline.map_or(poll, |deadline| deadline.saturating_duration_since(Instant::now()));
+            match self.output.recv_timeout(if died.is_some() { GRACE } else { left.min(poll) }) {
                 Ok((bytes, at)) => {
                     self.pending.extend(bytes);
                     self.arrived = at;
-                    return Ok(());
+                    return if deadline.is_some_and(|deadline| at > deadline) {
+                        Err(NoAnswer::Timeout)
+                    } else {
+                        Ok(())
+                    };
                 }
                 Err(RecvTimeoutError::Timeout) if died.is_none() => {
-                    if let Ok(Some(_)) = self.child.try_wait() {
+                    if self.has_exited() {
                         // A child of its own may be holding the pipe open.
                         died = Some(Instant::now());
                         self.end();
@@ -214,6 +178,22 @@ impl Process {
         Err(NoAnswer::Cancelled)
     }
 
+    /// Brings the footprint up to date, and fails if it is over the limit.
+    pub(super) fn check_memory(&mut self) -> Result<(), NoAnswer> {
+        if self.supervisor.is_some() {
+            let Footprint { bytes, waited_ns } = footprint::of(self.child.id());
+            self.footprint.bytes = self.footprint.bytes.max(bytes);
+            self.footprint.waited_ns = self.footprint.waited_ns.max(waited_ns);
+        }
+        self.looked = Instant::now();
+        let is_over = self.memory_limit.is_some() && self.footprint.bytes > self.memory_limit;
+        if is_over { Err(NoAnswer::TooMuchMemory) } else { Ok(()) }
+    }
+
+    fn has_exited(&mut self) -> bool {
+        self.supervisor.is_none() || Supervisor::has_exited(&mut self.child)
+    }
+
     fn exited(&mut self, at: Instant, limits: &Limits) -> NoAnswer {
         let status = self.finish();
         let tail = self.stderr_tail.recv_timeout(GRACE).unwrap_or_default();
@@ -226,26 +206,30 @@ impl Process {
         if limits.is_cancelled() {
             return NoAnswer::Cancelled;
         }
-        NoAnswer::Exited(Exit { status, last_error: last_error.to_owned(), at })
+        self.check_memory().err().unwrap_or(NoAnswer::Exited(Exit {
+            status,
+            last_error: last_error.to_owned(),
+            at,
+        }))
     }
 
     /// Lets the program exit by itself if it does so promptly, then ends whatever is left.
     pub(super) fn finish(&mut self) -> Option<ExitStatus> {
         self.close_input();
         let (began, mut pause) = (Instant::now(), Duration::from_micros(50));
-        let mut status = self.child.try_wait().ok().flatten();
-        while status.is_none() && began.elapsed() < GRACE {
+        while !self.has_exited() && began.elapsed() < GRACE {
             thread::sleep(pause);
             pause = POLL.min(pause * 2);
-            status = self.child.try_wait().ok().flatten();
         }
+        let left_by_itself = self.has_exited();
         self.end();
-        status
+        self.status.filter(|_| left_by_itself)
     }
 
-    fn end(&mut self) {
+    pub(super) fn end(&mut self) {
         if let Some(supervisor) = self.supervisor.take() {
-            supervisor.end(&mut self.child);
+            let (status, peak) = supervisor.end(&mut self.child);
+            (self.status, self.footprint.bytes) = (status, self.footprint.bytes.max(peak));
         }
     }
 }

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::base::choice::choices;
 use crate::base::error::{Result, bail};
 use crate::base::limit::Limit;
+use crate::puzzle::{Puzzle, symbol};
 
-/// Another program, run as a solver: `--external NAME=COMMAND`, or an `[[external]]` table.
+/// A solver in another process: `--external`, `--library` or `--python`, or an `[[external]]` table.
 ///
 /// Add it to an experiment, or [`probe`](Self::probe) it to get a solver for a registry.
 ///
@@ -24,7 +25,18 @@ use crate::base::limit::Limit;
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Program {
     pub(crate) name: String,
+    /// Exactly one of these three is not empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) command: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) library: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) python: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) interpreter: Option<String>,
+    /// Found by trial if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) layout: Option<InputLayout>,
     /// Found by trial if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mode: Option<ProgramMode>,
@@ -48,6 +60,10 @@ impl Program {
         Self {
             name: name.into(),
             command: command.into(),
+            library: String::new(),
+            python: String::new(),
+            interpreter: None,
+            layout: None,
             mode: None,
             blank: None,
             no_solution: Vec::new(),
@@ -55,6 +71,51 @@ impl Program {
             startup_timeout: None,
             warm_up: None,
         }
+    }
+
+    /// A function of a shared library, as `PATH:SYMBOL` or `PATH:SYMBOL:CONFIGURATION`, in the convention
+    /// of tdoku. Its host is this program if it calls [`main_with`](crate::main_with), and else `dokubench`.
+    pub fn library(name: impl Into<String>, function: impl Into<String>) -> Self {
+        Self { library: function.into(), ..Self::new(name, "") }
+    }
+
+    /// A Python function, as `FILE:FUNCTION` or `MODULE:FUNCTION`.
+    pub fn python(name: impl Into<String>, function: impl Into<String>) -> Self {
+        Self { python: function.into(), ..Self::new(name, "") }
+    }
+
+    /// The Python that runs such a function. The default is `python3` on the search path.
+    #[must_use]
+    pub fn interpreter(self, path: impl Into<String>) -> Self {
+        Self { interpreter: Some(path.into()), ..self }
+    }
+
+    /// Reads `NAME=VALUE`, as it follows one of the three flags.
+    pub(crate) fn named(text: &str, make: fn(String, String) -> Self) -> Result<Self, String> {
+        let named = text.split_once('=').filter(|(name, _)| !name.trim().contains(char::is_whitespace));
+        let (name, value) = named.ok_or_else(|| {
+            let (flag, _) = make(String::new(), text.to_owned()).source();
+            let example = match flag {
+                "library" => "NAME=PATH:SYMBOL, as in 'mine=./libsolver.so:solve'",
+                "python" => "NAME=FILE:FUNCTION, as in 'mine=solve.py:solve'",
+                _ => "NAME=COMMAND, as in 'mine=python3 solve.py'",
+            };
+            format!("write {example}")
+        })?;
+        Ok(make(name.trim().to_owned(), value.trim().to_owned()))
+    }
+
+    /// The flag that gives such a solver, and what follows its name there.
+    pub(super) fn source(&self) -> (&'static str, String) {
+        let hosted = [("library", &self.library), ("python", &self.python)]
+            .into_iter()
+            .find(|source| !source.1.is_empty());
+        let (flag, value) = hosted.unwrap_or(("external", &self.command));
+        (flag, value.clone())
+    }
+
+    pub(super) fn is_command(&self) -> bool {
+        self.library.is_empty() && self.python.is_empty()
     }
 
     /// How it takes its puzzles. By default this is found by trial.
@@ -97,6 +158,8 @@ impl Program {
     /// The flags that would give a program on the command line these options, its mode aside.
     pub(super) fn flags(&self) -> Vec<String> {
         let mut flags: Vec<_> = self.no_solution.iter().map(|text| format!("--no-solution={text}")).collect();
+        flags.extend(self.layout.map(|layout| format!("--external-input={layout}")));
+        flags.extend(self.interpreter.as_ref().map(|path| format!("--interpreter={path}")));
         flags.extend(self.blank.map(|blank| format!("--blank={blank}")));
         flags.extend(self.any_size.then(|| "--any-size".to_owned()));
         flags.extend(self.startup_timeout.map(|limit| format!("--startup-timeout={limit}")));
@@ -109,14 +172,19 @@ impl Program {
 /// One that is given with the same command and no options keeps the options that it had.
 pub(crate) fn given_again(stored: &[Program], given: &[Program]) -> Result<Vec<Program>> {
     if let Some(missing) = stored.iter().find(|stored| given.iter().all(|given| given.name != stored.name)) {
-        let flag = format!("{}={}", missing.name, missing.command).replace(char::is_control, " ");
+        let (flag, source) = missing.source();
+        let value = format!("{}={source}", missing.name).replace(char::is_control, " ");
         bail!(
             Invalid,
-            "no command is ever taken from a run folder. If you trust this one, give it again: --external {}",
-            shlex::try_quote(&flag).unwrap_or_default()
+            "no command is ever taken from a run folder. If you trust this one, give it again: --{flag} {}",
+            shlex::try_quote(&value).unwrap_or_default()
         );
     }
-    let bare = |stored: &Program| Program::new(&stored.name, &stored.command);
+    let bare = |stored: &Program| Program {
+        library: stored.library.clone(),
+        python: stored.python.clone(),
+        ..Program::new(&stored.name, &stored.command)
+    };
     Ok(given
         .iter()
         .map(|given| stored.iter().find(|stored| bare(stored) == *given).unwrap_or(given))
@@ -142,6 +210,37 @@ choices! {
         SingleFile = "single-file",
         /// It takes one puzzle as an argument
         Argument = "argument",
+    }
+}
+
+choices! {
+    /// How a puzzle is written for an unmodified program.
+    pub(crate) enum InputLayout {
+        /// One line of characters
+        Line = "line",
+        /// A line of numbers for each row
+        NumberRows = "number-rows",
+        /// A line of characters for each row
+        Rows = "rows",
+        /// One line of numbers
+        Numbers = "numbers",
+    }
+}
+
+impl InputLayout {
+    pub(super) fn write(self, puzzle: Puzzle<'_>, blank: char) -> String {
+        let is_spaced = matches!(self, Self::NumberRows | Self::Numbers);
+        let cell = |&digit: &u8| match digit {
+            0 => blank.to_string(),
+            _ if is_spaced => digit.to_string(),
+            _ => char::from(symbol(digit)).to_string(),
+        };
+        let shape = puzzle.shape();
+        let width = if matches!(self, Self::Line | Self::Numbers) { shape.cells() } else { shape.side() };
+        let line = |cells: &[u8]| {
+            Vec::from_iter(cells.iter().map(cell)).join(if is_spaced { " " } else { "" }) + "\n"
+        };
+        puzzle.cells().chunks(width).map(line).collect()
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::process::{NoAnswer, quoted};
+use super::footprint::Footprint;
+use super::no_answer::{NoAnswer, quoted};
 use crate::base::limit::nanoseconds;
 use crate::puzzle::{Batch, Puzzle, verify};
-use crate::solver::{Claim, Goal, Limits, Outcome, Stop};
+use crate::solver::{BELOW_RESOLUTION, Claim, Goal, Limits, Outcome, Stop};
 
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
@@ -24,6 +25,8 @@ pub(super) struct Round {
     pub(super) failure: Option<(usize, Reply)>,
     /// The longest wait for an answer.
     pub(super) longest_wait: Duration,
+    /// The peak memory of its process, and its wait for a core during this round.
+    pub(super) footprint: Footprint,
 }
 
 impl From<Reply> for Round {
@@ -39,11 +42,12 @@ pub(super) struct Reply {
     pub(super) grid: Vec<u8>,
     /// What to tell the user, if the program crashed or printed nonsense.
     pub(super) fault: Option<String>,
+    pub(super) counters: Vec<(String, f64)>,
 }
 
 impl Reply {
     pub(super) fn claim(claim: impl Into<Claim>) -> Self {
-        Self { outcome: Outcome::new(claim), grid: Vec::new(), fault: None }
+        Self { outcome: Outcome::new(claim), grid: Vec::new(), fault: None, counters: Vec::new() }
     }
 
     pub(super) fn grid(grid: Vec<u8>) -> Self {
@@ -66,6 +70,7 @@ impl Reply {
             NoAnswer::Timeout => Self::claim(Stop::Timeout),
             NoAnswer::Cancelled => Self::claim(Stop::Cancelled),
             NoAnswer::TooMuchOutput => Self::malformed(cause.to_string()),
+            NoAnswer::TooMuchMemory => Self::claim(Claim::MemoryLimit),
             NoAnswer::Exited(_) => Self { fault: Some(cause.to_string()), ..Self::claim(Claim::Crashed) },
         }
     }
@@ -75,12 +80,33 @@ impl Reply {
         self
     }
 
+    /// As [`took`](Self::took), for a time that is only known not to be longer.
+    pub(super) fn took_at_most(mut self, time: Duration) -> Self {
+        self.counters.push((BELOW_RESOLUTION.to_owned(), 1.0));
+        self.took(time)
+    }
+
     /// As [`took`](Self::took), for a wait that may have run past the time limit.
     pub(super) fn waited(self, time: Duration, limits: &Limits) -> Self {
         self.took(time.min(limits.timeout.unwrap_or(time)))
     }
 
+    pub(super) fn solves(&self, puzzle: Puzzle<'_>) -> bool {
+        verify(puzzle, &self.grid).is_ok()
+    }
+
     pub(super) fn is_wrong_grid(&self, puzzle: Puzzle<'_>) -> bool {
-        matches!(self.outcome.claim, Claim::Solved(_)) && verify(puzzle, &self.grid).is_err()
+        matches!(self.outcome.claim, Claim::Solved(_)) && !self.solves(puzzle)
+    }
+}
+
+impl Round {
+    /// Makes what went wrong on one of several puzzles a failure to be sought, or else the last reply.
+    pub(super) fn fail(&mut self, failure: Reply, request: Request<'_>) {
+        if self.replies.len() + 1 == request.puzzles.len() {
+            self.replies.push(failure);
+        } else {
+            self.failure = Some((self.replies.len(), failure));
+        }
     }
 }

@@ -10,12 +10,14 @@ use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::os::unix::fs::DirEntryExt;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+
+use crate::base::spawning::spawn;
 
 /// Reads the list of live groups, a line for each change, until told to stop or its input ends.
 /// Then it kills them, and every process with the variable `$1`. Those may be forking, so it repeats.
@@ -43,37 +45,46 @@ pub(super) struct Supervisor {
 impl Supervisor {
     pub(super) fn new() -> Self {
         let variable = format!("DOKUBENCH_MARK_{}", unique_word());
-        let watchdog = Command::new("/bin/sh")
-            .args(["-c", WATCHDOG, "dokubench-watchdog", &variable])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn();
-        Self { variable, older: processes().collect(), groups: Mutex::default(), watchdog: watchdog.ok() }
+        let watchdog = spawn(
+            Command::new("/bin/sh")
+                .args(["-c", WATCHDOG, "dokubench-watchdog", &variable])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .process_group(0),
+        )
+        .ok()
+        .map(|(child, _)| child);
+        Self { variable, older: processes().collect(), groups: Mutex::default(), watchdog }
     }
 
     /// Starts a program, and says when.
     pub(super) fn start(&self, command: &mut Command) -> io::Result<(Child, Instant)> {
         let value = unique_word();
         command.process_group(0).env(&self.variable, &value);
-        let started = Instant::now();
-        let child = command.spawn()?;
+        let (child, started) = spawn(command)?;
         self.change_groups(|groups| groups.push((Pid::from_child(&child), value)));
         Ok((child, started))
     }
 
-    /// Ends a program and its descendants.
-    pub(super) fn end(&self, child: &mut Child) {
+    /// It leaves the program for [`end`](Self::end) to collect.
+    pub(super) fn has_exited(child: &mut Child) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        !matches!(waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
+    }
+
+    /// Ends a program and its descendants. Returns its status and its peak memory, where they are known.
+    pub(super) fn end(&self, child: &mut Child) -> (Option<ExitStatus>, Option<u64>) {
         let group = Pid::from_child(child);
         // These fail only if there is nothing left to end.
         let _ = kill_process_group(group, Signal::KILL);
         let _ = child.kill();
         let ended = self.change_groups(|groups| groups.extract_if(.., |(live, _)| *live == group).next());
-        let _ = child.wait();
+        let collected = collect(group);
         if let Some((_, value)) = ended {
             self.kill_marked(format!("{}={value}", self.variable).as_bytes());
         }
+        collected
     }
 
     /// Searches until no new process has the mark, since one may fork before it is killed.
@@ -116,6 +127,24 @@ impl Drop for Supervisor {
         self.tell_watchdog("stop");
         let _ = self.watchdog.as_mut().map(Child::wait);
     }
+}
+
+#[expect(unsafe_code, reason = "only `wait4` gives the memory of one process that has ended")]
+fn collect(process: Pid) -> (Option<ExitStatus>, Option<u64>) {
+    // SAFETY: the structure holds only numbers, so zeros are a valid value.
+    let (mut status, [mut theirs, mut ours]) = (0, unsafe { std::mem::zeroed::<[libc::rusage; 2]>() });
+    // SAFETY: both pointers are to live values of the types that it writes.
+    while unsafe { libc::wait4(process.as_raw_nonzero().get(), &mut status, 0, &mut theirs) } < 0 {
+        if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
+            return (None, None);
+        }
+    }
+    // SAFETY: likewise.
+    unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut ours) };
+    // Linux starts a child's peak at its parent's, so only a higher one is its own.
+    let is_own = cfg!(target_vendor = "apple") || theirs.ru_maxrss > ours.ru_maxrss;
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    (Some(ExitStatus::from_raw(status)), is_own.then_some(theirs.ru_maxrss as u64 * unit))
 }
 
 fn unique_word() -> String {

@@ -33,8 +33,8 @@ impl Slurm {
             "the jobs cannot read standard input or memory: save the puzzles to a file that every node can read"
         );
         // Rating the puzzles is left to the tasks.
-        let (destination, _) =
-            Experiment { group_by: None, ..experiment.clone() }.prepare(registry, control)?;
+        let group_by = experiment.group_by.clone().filter(|by| by.column().is_some());
+        let (destination, _) = Experiment { group_by, ..experiment.clone() }.prepare(registry, control)?;
         let folder = &destination.folder;
         // A run keeps an experiment file that is its input, but the merge cannot know that it is one.
         given.check(&folder.file(RunFolder::EXPERIMENT), || folder.is_own(RunFolder::EXPERIMENT))?;

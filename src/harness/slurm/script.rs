@@ -13,6 +13,10 @@ use crate::results::folder::RunFolder;
 /// Where the shards' own run folders lie inside the run folder.
 pub(super) const SHARDS: &str = "slurm/shards";
 pub(super) const LOGS: &str = "slurm/logs";
+/// Where `--force` keeps the old shards until Slurm has accepted the new jobs.
+const REPLACED: &str = "slurm/replaced";
+/// The merge job's status for wrong answers or crashes. `sbatch --wait` itself gives 1 for any signal.
+const FAULTS: u8 = 3;
 /// Begins each line that the script prints for a job. The job's id ends it.
 pub(super) const SUBMITTED: &str = "Submitted the";
 
@@ -37,7 +41,19 @@ pub(super) fn write(
     let here = quote(std::env::current_dir().context("cannot find the current folder")?)?;
     let (program, shards, logs) = (quote(&slurm.executable)?, quote(out.join(SHARDS))?, out.join(LOGS));
     let (shard_log, merge_log) = (log_pattern(&logs, "task-%a.log")?, log_pattern(&logs, "merge.log")?);
-    let clear = if experiment.force { format!("rm -rf {shards}\n") } else { String::new() };
+    // sbatch takes any unambiguous start of a long option.
+    let is = |word: &str, option: &str, shortest: usize| word.len() >= shortest && option.starts_with(word);
+    let is_test = options.iter().any(|word| is(word, "--test-only", 4));
+    // A task may begin as soon as it is accepted, so the old shards must be out of its way by then.
+    let old = quote(out.join(REPLACED))?;
+    let [set_aside, put_back, discard] = match experiment.force && !is_test {
+        true => [
+            format!("[ ! -e {shards} ] || {{ rm -rf {old} && mv {shards} {old}; }} || exit 2\n"),
+            format!("    [ ! -e {old} ] || {{ rm -rf {shards} && mv {old} {shards}; }}\n"),
+            format!("rm -rf {old}\n"),
+        ],
+        false => Default::default(),
+    };
     // Otherwise the merge must spare whatever is put in the folder while the jobs wait.
     let replaces = experiment.force || RunFolder::RECORDS.iter().any(|name| folder.is_own(name));
     let force = if replaces { " --force" } else { "" };
@@ -68,14 +84,19 @@ exec {program} run --shard \"$shard/{count}\" --out {shards}/\"$shard\" --resume
 #SBATCH --job-name=dokubench-merge
 #SBATCH --open-mode=append
 cd {here} || exit 2
-exec {program} report {shards}/* --out {}{force}
+{program} report {shards}/* --out {}{force} --fail-on-faults
+status=$?
+[ $status != 1 ] || exit {FAULTS}
+exit $status
 ",
         quote(&out)?
     );
 
-    // Waiting for the array would hold back the submission of the merge.
-    let array_options = join(options.iter().filter(|word| !["--wait", "-W"].contains(&word.as_str())))?;
-    let merge_options = join(options.iter())?;
+    // Quiet, sbatch would not give the jobs' numbers. Waiting for the array would hold back the merge.
+    let options = || options.iter().filter(|word| *word != "-Q" && !is(word, "--quiet", 4));
+    let array_options = join(options().filter(|word| !["--wait", "-W"].contains(&word.as_str())))?;
+    let merge_options = join(options())?;
+    let only_testing = if is_test { "exit 0\n" } else { "" };
     let text = format!(
         r#"#!/bin/sh
 # Submits a dokubench run to Slurm. Run it with sh, not with sbatch.
@@ -86,27 +107,38 @@ cat {shard_job}}}
 merge_job() {{
 cat {merge_job}}}
 
+refuse() {{
+    echo "$1" >&2
+{put_back}    exit 2
+}}
+
 unset SBATCH_ARRAY_INX
 cd {here} || exit 2
-{clear}mkdir -p {logs} || exit 2
-array=$(shard_job | sbatch --parsable --output={shard_log}{array_options}) || {{
-    echo "sbatch refused the array. If {count} tasks are too many, see: scontrol show config | grep -i array" >&2
-    exit 2
-}}
+mkdir -p {logs} || exit 2
+{set_aside}array=$(unset SBATCH_WAIT; shard_job | sbatch --parsable --output={shard_log}{array_options}) ||
+    refuse "sbatch refused the array. If {count} tasks are too many, see: scontrol show config | grep -i array"
+{only_testing}[ -n "$array" ] || refuse "sbatch gave no number for the array, so no merge can follow it: look for it with squeue"
+# The number alone would mean another job on the local cluster.
+case $array in
+*\;*) cluster=${{array#*;}} ;;
+*) cluster= ;;
+esac
 array=${{array%%;*}}
-[ -n "$array" ] || exit 0
 mkdir -p {shards}
-echo "{SUBMITTED} shards as job array $array"
+echo "{SUBMITTED} shards${{cluster:+ to cluster $cluster}} as job array $array"
 # The merge runs however the shards end, and names any that is missing or unfinished.
-merge=$(merge_job | sbatch --parsable --output={merge_log}{merge_options} --dependency="afterany:$array")
+merge=$(merge_job | sbatch --parsable --output={merge_log}{merge_options} ${{cluster:+"--clusters=$cluster"}} --dependency="afterany:$array")
 status=$?
 [ -n "$merge" ] || {{
-    echo "sbatch refused the merge, so the array is cancelled" >&2
-    scancel "$array"
-    exit 2
+    scancel ${{cluster:+"--clusters=$cluster"}} "$array"
+    refuse "sbatch refused the merge, so the array is cancelled"
 }}
-echo "{SUBMITTED} merge as job ${{merge%%;*}}"
-exit $status
+{discard}echo "{SUBMITTED} merge as job ${{merge%%;*}}"
+case $status in
+0) exit 0 ;;
+{FAULTS}) exit 1 ;;
+*) echo "the merge failed or was killed: see {LOGS}/merge.log in the run folder" >&2 && exit 2 ;;
+esac
 "#,
         shard_job = here_document("JOB", &shard_job),
         merge_job = here_document("JOB", &merge_job),

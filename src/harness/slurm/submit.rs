@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::script::{LOGS, SUBMITTED, SlurmScript};
 use crate::base::control::Control;
 use crate::base::error::{Context, Result, bail, ensure};
+use crate::base::spawning::{pipe, spawn};
 
 /// What was submitted to Slurm.
 #[derive(Clone, Debug)]
@@ -18,7 +19,7 @@ use crate::base::error::{Context, Result, bail, ensure};
 pub struct Submission {
     /// The ids of the array and of the merge, or none under `sbatch --test-only`.
     pub jobs: Vec<u64>,
-    /// Whether `sbatch --wait` ended with status 1, as it does if the merge is killed.
+    /// Whether `sbatch --wait` saw the run end with a wrong answer or a crash.
     pub failed: bool,
 }
 
@@ -28,7 +29,9 @@ impl SlurmScript {
     /// `control` is told what `sbatch` says. Cancelling it ends a `--wait`, and leaves the jobs queued.
     pub fn submit(&self, mut out: impl Write, control: &Control) -> Result<Submission> {
         control.check_cancelled()?;
-        match Command::new("sbatch").arg("--version").output() {
+        let mut version = Command::new("sbatch");
+        version.arg("--version").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        match spawn(&mut version).and_then(|(mut child, _)| child.wait()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 bail!(
                     Invalid,
@@ -59,7 +62,7 @@ impl SlurmScript {
 fn run_script(script: &str, control: &Control, mut on_line: impl FnMut(&str)) -> io::Result<Option<i32>> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(script.as_bytes())?;
-    let ((reader, writer), (sender, lines)) = (io::pipe()?, mpsc::channel());
+    let ((reader, writer), (sender, lines)) = (pipe()?, mpsc::channel());
     let read = move || {
         BufReader::new(reader).split(b'\n').map_while(io::Result::ok).try_for_each(|line| sender.send(line))
     };
@@ -69,8 +72,8 @@ fn run_script(script: &str, control: &Control, mut on_line: impl FnMut(&str)) ->
     // The group is what ends a waiting `sbatch` too.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut shell =
-        command.arg(file.path()).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    let (mut shell, _) =
+        spawn(command.arg(file.path()).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
     drop(command);
     while !control.is_cancelled() {
         match lines.recv_timeout(Duration::from_millis(50)) {

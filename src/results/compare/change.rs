@@ -1,10 +1,8 @@
 //! Adding up how one solver changed on one dataset.
 
-use std::collections::BTreeMap;
-
-use super::ratio::{self, ChunkTimes};
+use super::times::{Reading, TimeSums};
 use crate::results::folder::{Attempt, Chunk, Status};
-use crate::results::stats::{Estimate, LEVEL, PairedSuccess, Verdict};
+use crate::results::stats::{Estimate, LEVEL, PairedSuccess, Timing, Verdict};
 
 /// How one solver changed on one dataset. Ratios are new over old, and arrays are old, then new.
 #[derive(Clone, Debug)]
@@ -24,7 +22,8 @@ pub struct Change {
     pub time: Option<Estimate>,
     /// The ratio of the summed times.
     pub total_time: Option<Estimate>,
-    /// The ratio for the reference workload, which the two above have been divided by.
+    /// The ratio for the reference workload, which the two above have been divided by. `None` for
+    /// solvers that took turns in one run.
     pub drift: Option<f64>,
     /// The ratio of the summed nodes.
     pub nodes_ratio: Option<f64>,
@@ -42,7 +41,6 @@ pub struct Change {
 }
 
 /// The running sums from which a [`Change`] is made.
-#[derive(Default)]
 pub(super) struct ChangeSums {
     pub(super) success: PairedSuccess,
     censored: u64,
@@ -51,13 +49,30 @@ pub(super) struct ChangeSums {
     lost_outright: u64,
     new_faults: u64,
     movers: Vec<[Attempt; 2]>,
-    /// By the serial number of the new run's chunk.
-    times: BTreeMap<u64, ChunkTimes>,
+    times: TimeSums,
 }
 
+/// An attempt, with its time as that was taken.
+pub(super) type Timed = (Attempt, Option<Reading>);
+
 impl ChangeSums {
-    pub(super) fn add_attempts(&mut self, pair: &[(Attempt, Chunk); 2], most_movers: usize) {
-        let [(old, old_chunk), (new, new_chunk)] = pair;
+    pub(super) fn new(timing: Timing) -> Self {
+        let (success, censored, nodes, lost, lost_outright, new_faults, movers) = Default::default();
+        Self {
+            success,
+            censored,
+            nodes,
+            lost,
+            lost_outright,
+            new_faults,
+            movers,
+            times: TimeSums::new(timing),
+        }
+    }
+
+    /// `start` is the start of the solvers that the pair belongs to.
+    pub(super) fn add_attempts(&mut self, pair: &[Timed; 2], start: u32, most_movers: usize) {
+        let [(old, old_time), (new, new_time)] = pair;
         let [was_solved, is_solved] = [old, new].map(|attempt| attempt.status.is_success());
         let [timed_out, times_out] = [old, new].map(|attempt| attempt.status == Status::Timeout);
         self.success.add(new.puzzle.into(), [was_solved, is_solved]);
@@ -73,8 +88,8 @@ impl ChangeSums {
         let ends_alike = old.status == new.status && matches!(new.status, Status::Stuck | Status::NodeLimit);
         if !(was_solved && is_solved || ends_alike) {
             self.censored += 1;
-        } else if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns) {
-            self.times.entry(new_chunk.serial).or_default().add([old_ns, new_ns], [old_chunk, new_chunk]);
+        } else if let Some(times) = old_time.zip(*new_time) {
+            self.times.add(new.puzzle as usize, start, 1, times.into());
         }
         let size = size_of_move(&[*old, *new]);
         let place = self.movers.partition_point(|known| size_of_move(known) >= size);
@@ -85,11 +100,12 @@ impl ChangeSums {
     }
 
     /// For times that are known only by the chunk; with `counts_too`, for the other figures as well.
-    pub(super) fn add_chunks(&mut self, [old, new]: &[Chunk; 2], counts_too: bool) {
+    pub(super) fn add_chunks(&mut self, [old, new]: &[Chunk; 2], start: u32, counts_too: bool) {
         let is_whole = |chunk: &Chunk| chunk.successes == chunk.puzzles;
         let is_comparable = is_whole(old) && is_whole(new) || (old.nodes.is_some() && old.nodes == new.nodes);
-        if let Some((old_ns, new_ns)) = old.time_ns.zip(new.time_ns).filter(|_| is_comparable) {
-            self.times.insert(new.serial, ChunkTimes::of_chunks([old_ns, new_ns], [old, new]));
+        let [old_time, new_time] = [old, new].map(|chunk| Reading::new(chunk.time_ns, chunk));
+        if let Some(times) = old_time.zip(new_time).filter(|_| is_comparable) {
+            self.times.add(new.offset as usize + new.group, start, new.puzzles, times.into());
         }
         if !counts_too {
             return;
@@ -117,8 +133,7 @@ impl ChangeSums {
     /// `success_p` is the p-value of `success`, corrected for the number of changes.
     pub(super) fn into_change(self, dataset: &str, solver: &str, success_p: f64) -> Change {
         let PairedSuccess { shared, solved, ahead, .. } = self.success;
-        let times = Vec::from_iter(self.times.into_values());
-        let time = ratio::typical(&times);
+        let [time, total_time] = self.times.ratios();
         Change {
             dataset: dataset.to_owned(),
             solver: solver.to_owned(),
@@ -132,8 +147,8 @@ impl ChangeSums {
             pairs: shared,
             censored: self.censored,
             time,
-            total_time: ratio::of_totals(&times),
-            drift: ratio::drift(&times),
+            total_time,
+            drift: self.times.drift(),
             nodes_ratio: self.nodes.map(|[old, new]| if old == new { 1.0 } else { new as f64 / old as f64 }),
             failures: solved.map(|solved| shared - solved),
             new_faults: self.new_faults,

@@ -3,21 +3,24 @@
 use std::path::Path;
 
 use super::change::Change;
-use super::matching::Matching;
+use super::matching::{Matching, RUNS};
 use super::pairing;
 use crate::base::error::{Result, ensure};
 use crate::base::text::percent;
-use crate::results::folder::RunFolder;
-use crate::results::stats::{Verdict, holm};
+use crate::results::folder::Run;
+use crate::results::report::warnings;
+use crate::results::stats::{Troubles, Verdict, holm};
 
-/// How a new run differs from an old. It displays as the table that `dokubench compare` prints.
+/// How a new run differs from an old, or solvers from a baseline. It displays as the table that `dokubench compare` prints.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
     /// One for each dataset and solver of which the runs share an attempt.
     pub changes: Vec<Change>,
-    /// What was left out, and each difference in settings, machine or compiler.
+    /// What was left out, each difference in settings, machine or compiler, and each run's own warnings.
     pub warnings: Vec<String>,
+    /// The solver that stands for the old run, in a comparison within one.
+    pub baseline: Option<String>,
 }
 
 /// The cost to judge, and the share by which it may rise: 0.05 for 5%. New failures fail either.
@@ -30,16 +33,36 @@ pub enum Gate {
     Nodes(f64),
 }
 
-/// Pairs the attempts of two runs, given as folders or as [`Run`](crate::results::Run)s. Each
+/// Pairs the attempts of two runs, given as folders or as [`Run`]s. Each
 /// change keeps the `movers` puzzles that moved most.
 pub fn compare(old: impl AsRef<Path>, new: impl AsRef<Path>, movers: usize) -> Result<Comparison> {
-    compare_folders([old.as_ref(), new.as_ref()].map(RunFolder::at), movers)
+    let runs = [Run::open(old)?, Run::open(new)?];
+    let mut matching = Matching::new(&runs.each_ref().map(|run| run.manifest.clone()));
+    for (name, run) in RUNS.into_iter().zip(&runs) {
+        matching.warnings.extend(cautions(run).map(|warning| format!("in the {name} run: {warning}")));
+    }
+    compare_runs(runs.each_ref(), &matching, movers)
 }
 
-fn compare_folders(folders: [RunFolder; 2], movers: usize) -> Result<Comparison> {
-    let manifests = [folders[0].read_manifest()?, folders[1].read_manifest()?];
-    let matching = Matching::new(&manifests);
-    let all_sums = pairing::pair(&folders, &manifests, &matching, movers)?;
+impl Run {
+    /// Compares each other solver with `baseline`, which stands for the old run. Solvers that took turns in
+    /// one run of several rounds show far smaller differences than two runs can.
+    pub fn compare_with(&self, baseline: &str, movers: usize) -> Result<Comparison> {
+        let mut matching = Matching::against(&self.manifest, baseline)?;
+        matching.warnings.extend(cautions(self));
+        Ok(Comparison { baseline: Some(baseline.to_owned()), ..compare_runs([self; 2], &matching, movers)? })
+    }
+}
+
+fn cautions(run: &Run) -> impl Iterator<Item = String> {
+    let by_chunk = "It has no rows, so chunks are paired instead of puzzles.".to_owned();
+    warnings(&run.manifest, &Troubles::new(&run.manifest, &run.tally))
+        .into_iter()
+        .chain((!run.manifest.settings.rows).then_some(by_chunk))
+}
+
+fn compare_runs(runs: [&Run; 2], matching: &Matching, movers: usize) -> Result<Comparison> {
+    let all_sums = pairing::pair(runs, matching, movers)?;
     let p_values = holm(&Vec::from_iter(all_sums.iter().map(|sums| sums.success.p_value())));
     let (mut changes, mut warnings) = (Vec::new(), matching.warnings.clone());
     for (((dataset, solver), sums), p_value) in matching.names().zip(all_sums).zip(p_values) {
@@ -49,14 +72,14 @@ fn compare_folders(folders: [RunFolder; 2], movers: usize) -> Result<Comparison>
             changes.push(sums.into_change(dataset, solver, p_value));
         }
     }
-    let [old, new] = folders.each_ref().map(|folder| folder.path().display());
+    let [old, new] = runs.map(|run| run.path().display());
     ensure!(
         !changes.is_empty(),
         Mismatch,
         "{old} and {new} have no attempt in common:\n  {}",
         warnings.join("\n  ")
     );
-    Ok(Comparison { changes, warnings })
+    Ok(Comparison { changes, warnings, baseline: None })
 }
 
 impl Comparison {

@@ -1,7 +1,9 @@
 //! Deciding which datasets and solvers of two runs correspond, and what to warn of.
 
+use crate::base::error::{Result, ensure};
 use crate::results::folder::Manifest;
 use crate::results::folder::agreement::setting_changes;
+use crate::results::stats::{Timing, timing};
 
 /// Something that both runs have.
 struct Match {
@@ -14,10 +16,12 @@ struct Match {
 pub(super) struct Matching {
     datasets: Vec<Match>,
     solvers: Vec<Match>,
+    /// For each of `solvers`.
+    timings: Vec<Timing>,
     pub(super) warnings: Vec<String>,
 }
 
-const RUNS: [&str; 2] = ["old", "new"];
+pub(super) const RUNS: [&str; 2] = ["old", "new"];
 
 impl Matching {
     pub(super) fn new(manifests: &[Manifest; 2]) -> Self {
@@ -38,7 +42,31 @@ impl Matching {
                     .push(format!("the defaults of `{name}` differ: `{}`, then `{}`", old.spec, new.spec));
             }
         }
-        Self { datasets, solvers, warnings }
+        Self { datasets, timings: vec![Timing::Apart(0.0); solvers.len()], solvers, warnings }
+    }
+
+    /// Every other solver of one run, with `baseline` as the old side.
+    pub(super) fn against(manifest: &Manifest, baseline: &str) -> Result<Self> {
+        let baseline = manifest.solver_named(baseline)?;
+        let others = manifest.solvers.iter().enumerate().filter(|&(index, _)| index != baseline);
+        let solvers: Vec<_> = others
+            .map(|(index, solver)| Match { name: solver.label.clone(), indices: [baseline, index] })
+            .collect();
+        ensure!(!solvers.is_empty(), Mismatch, "the run has no solver but the baseline");
+        let datasets = manifest.datasets.iter().enumerate();
+        Ok(Self {
+            datasets: datasets
+                .map(|(index, set)| Match { name: set.name.clone(), indices: [index; 2] })
+                .collect(),
+            timings: solvers.iter().map(|solver| timing(manifest, solver.indices)).collect(),
+            solvers,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// How the times of each row were taken.
+    pub(super) fn timings(&self) -> impl Iterator<Item = Timing> {
+        self.datasets.iter().flat_map(|_| self.timings.iter().copied())
     }
 
     /// The dataset and the solver of each row.
@@ -48,12 +76,17 @@ impl Matching {
         rows.map(|(dataset, solver)| (dataset.name.as_str(), solver.name.as_str()))
     }
 
-    /// The row for a dataset and a solver of the old run (`side` 0) or the new (1), with that
+    /// The rows for a dataset and a solver of the old run (`side` 0) or the new (1), each with its
     /// solver's index in each run.
-    pub(super) fn row(&self, side: usize, dataset: usize, solver: usize) -> Option<(usize, [usize; 2])> {
-        let find = |matches: &[Match], index| matches.iter().position(|known| known.indices[side] == index);
-        let (dataset, solver) = (find(&self.datasets, dataset)?, find(&self.solvers, solver)?);
-        Some((dataset * self.solvers.len() + solver, self.solvers[solver].indices))
+    pub(super) fn rows(
+        &self,
+        side: usize,
+        dataset: usize,
+        solver: usize,
+    ) -> impl Iterator<Item = (usize, [usize; 2])> {
+        let dataset = self.datasets.iter().position(|known| known.indices[side] == dataset);
+        let solvers = self.solvers.iter().enumerate().filter(move |(_, known)| known.indices[side] == solver);
+        solvers.filter_map(move |(index, known)| Some((dataset? * self.solvers.len() + index, known.indices)))
     }
 }
 
@@ -107,16 +140,6 @@ fn cautions(manifests: &[Manifest; 2]) -> Vec<String> {
     ] {
         if old != new {
             warnings.push(format!("the {what} differ: {old}, then {new}"));
-        }
-    }
-    for (run, manifest) in RUNS.into_iter().zip(manifests) {
-        for (applies, remark) in [
-            (!manifest.finished, "is unfinished"),
-            (manifest.program.debug, "comes from a debug build, so its times mean little"),
-            (!manifest.other_machines.is_empty(), "was made on several kinds of CPU"),
-            (!manifest.settings.rows, "has no rows, so chunks are paired instead of puzzles"),
-        ] {
-            warnings.extend(applies.then(|| format!("the {run} run {remark}")));
         }
     }
     warnings

@@ -1,11 +1,11 @@
-//! The paired comparison of two stored runs. `docs/comparing.md` describes the method.
+//! The paired comparison of two stored runs, or of the solvers of one. `docs/comparing.md` describes the method.
 
 mod change;
 mod comparison;
 mod matching;
 mod pairing;
-mod ratio;
 mod table;
+mod times;
 
 #[cfg(test)]
 mod tests;

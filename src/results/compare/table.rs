@@ -13,10 +13,7 @@ use crate::results::stats::{Estimate, Interval, Verdict};
 const HEADINGS: [&str; 9] =
     ["dataset", "solver", "pairs", "time", "95% interval", "total", "nodes", "failures", "verdict"];
 
-const LEGEND: &str = "\
-time: new over old, the geometric mean over the pairs, corrected for the machine's drift.
-total: the same for the summed times, which the slowest puzzles dominate.
-";
+const TOTAL: &str = "total: the same for the summed times, which the slowest puzzles dominate.";
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -26,7 +23,17 @@ impl fmt::Display for Comparison {
             std::array::from_fn(
                 |column| if (2..8).contains(&column) { Align::Right(0) } else { Align::Left(0) },
             );
-        write!(f, "{}\n{LEGEND}", table::lines(&columns, &rows).concat())?;
+        writeln!(f, "{}", table::lines(&columns, &rows).concat())?;
+        match &self.baseline {
+            Some(baseline) => {
+                writeln!(f, "time: the solver's over `{baseline}`'s, the geometric mean over the pairs.")?
+            }
+            None => writeln!(
+                f,
+                "time: new over old, the geometric mean over the pairs, corrected for the machine's drift."
+            )?,
+        }
+        writeln!(f, "{TOTAL}")?;
         if let Some(Interval { low, high }) =
             Interval::spanning(self.changes.iter().filter_map(|one| one.drift))
         {

@@ -1,9 +1,11 @@
 //! The two kinds of row: an attempt, and a timed chunk of attempts.
 
+use std::borrow::Cow;
+
 use crate::referee::Status;
 
 #[rustfmt::skip]
-pub(super) const RESULT_COLUMNS: [&str; 14] = [
+pub(crate) const RESULT_COLUMNS: [&str; 14] = [
     "dataset", "grade", "puzzle", "solver", "repeat", "status", "time_ns", "nodes", "guesses", "trials", "clues",
     "rating", "space_log10", "chunk",
 ];
@@ -13,6 +15,16 @@ pub(super) const CHUNK_COLUMNS: [&str; 13] = [
     "chunk", "dataset", "grade", "solver", "repeat", "offset", "puzzles", "successes", "nodes", "time_ns", "wall_ns",
     "cpu_ns", "reference_ns",
 ];
+
+/// The last columns of `chunks.csv`, which format 1 lacks.
+pub(super) const LATER_COLUMNS: [&str; 2] = ["peak_bytes", "waited_ns"];
+
+/// The column of `results.csv` for a solver's counter. It clashes with no other, there or as a mean in
+/// `summary.csv`.
+pub(super) fn counter_column(name: &str) -> Cow<'_, str> {
+    let is_taken = RESULT_COLUMNS.contains(&name) || ["ns", "low_ns", "high_ns"].contains(&name);
+    if is_taken { format!("solver_{name}").into() } else { name.into() }
+}
 
 /// How much of each table holds whole chunks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +80,43 @@ pub(crate) struct Chunk {
     pub(crate) wall_ns: u64,
     /// The CPU time of that thread. `None` for a solver in another process.
     pub(crate) cpu_ns: Option<u64>,
-    /// The time of the fixed reference workload on that thread just before, when it was run.
+    /// The time of the fixed reference workload just before its turns, when it was run.
     pub(crate) reference_ns: Option<u64>,
+    /// The most memory that the solver's instance had held by the end.
+    pub(crate) peak_bytes: Option<u64>,
+    /// The time for which a program was ready to run and had no core.
+    pub(crate) waited_ns: Option<u64>,
+}
+
+impl Chunk {
+    /// The part of `wall_ns` in which the solver was not kept from a core, where that is known.
+    pub(crate) fn running_ns(&self) -> Option<u64> {
+        self.cpu_ns.or(self.waited_ns.map(|waited| self.wall_ns.saturating_sub(waited)))
+    }
+
+    /// As one with the attempts that come next.
+    pub(crate) fn followed_by(self, next: Self) -> Self {
+        let sum = |figure: fn(&Self) -> Option<u64>| {
+            figure(&self).into_iter().chain(figure(&next)).reduce(u64::saturating_add)
+        };
+        let puzzles = self.puzzles + next.puzzles;
+        let weighted_reference = sum(|part| Some(part.reference_ns?.saturating_mul(part.puzzles.into())));
+        Self {
+            puzzles,
+            successes: self.successes + next.successes,
+            nodes: sum(|part| part.nodes),
+            time_ns: sum(|part| part.time_ns),
+            wall_ns: self.wall_ns.saturating_add(next.wall_ns),
+            cpu_ns: sum(|part| part.cpu_ns),
+            waited_ns: sum(|part| part.waited_ns),
+            reference_ns: weighted_reference.map(|total| total / u64::from(puzzles)),
+            peak_bytes: self.peak_bytes.max(next.peak_bytes),
+            ..self
+        }
+    }
+
+    /// The place after its last puzzle.
+    pub(crate) fn end(&self) -> u32 {
+        self.offset + self.puzzles
+    }
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::spreadsheet_text;
 use crate::base::error::{Context, Error, Result};
@@ -13,6 +14,8 @@ pub(super) struct CsvFile<const N: usize> {
     pub(super) path: PathBuf,
     reader: csv::Reader<Box<dyn Read + Send>>,
     columns: [(&'static str, usize); N],
+    /// The names and indices of the columns that follow all those.
+    pub(super) further: Vec<(Arc<str>, usize)>,
     row: csv::StringRecord,
 }
 
@@ -28,6 +31,7 @@ impl<const N: usize> CsvFile<N> {
         } else {
             end_of_last_line(&mut file).cannot("read", &path)?
         };
+        let file = Reopened { path: path.clone(), position: 0 };
         let input: Box<dyn Read + Send> = if is_zipped {
             Box::new(flate2::read::MultiGzDecoder::new(file))
         } else {
@@ -39,7 +43,9 @@ impl<const N: usize> CsvFile<N> {
         for (name, index) in columns.iter_mut().filter(|_| end > 0) {
             *index = find_column(header, name).map_err(|cause| Error::damaged(&path, Some(1), cause))?;
         }
-        Ok(Self { path, reader, columns, row: csv::StringRecord::new() })
+        let known = columns.iter().map(|&(_, index)| index + 1).max().unwrap_or(0);
+        let further = header.iter().map(Arc::from).zip(0..).skip(known).collect();
+        Ok(Self { path, reader, columns, further, row: csv::StringRecord::new() })
     }
 
     /// Moves to the next row that is not blank. False at the end.
@@ -56,6 +62,16 @@ impl<const N: usize> CsvFile<N> {
         self.columns.map(|(column, index)| Field { column, text: &self.row[index] })
     }
 
+    pub(super) fn cell(&self, index: usize) -> &str {
+        &self.row[index]
+    }
+
+    /// Empty if the table has no such further column.
+    pub(super) fn further_field(&self, column: &'static str) -> Field<'_> {
+        let found = self.further.iter().find(|(name, _)| **name == *column);
+        Field { column, text: found.map_or("", |&(_, index)| self.cell(index)) }
+    }
+
     pub(super) fn bytes_read(&self) -> u64 {
         self.reader.position().byte()
     }
@@ -63,6 +79,20 @@ impl<const N: usize> CsvFile<N> {
     /// An error at the current row.
     pub(super) fn damaged(&self, cause: impl Display) -> Error {
         Error::damaged(&self.path, self.row.position().map(line), cause)
+    }
+}
+
+/// A file that is open only while it is read, so that any number of shards can be merged.
+struct Reopened {
+    path: PathBuf,
+    position: u64,
+}
+
+impl Read for Reopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(self.position))?;
+        file.read(buffer).inspect(|&length| self.position += length as u64)
     }
 }
 
@@ -99,14 +129,12 @@ pub(super) fn csv_error(path: &Path, error: csv::Error) -> Error {
     Error::damaged(path, error.position().map(line), cause)
 }
 
-/// Leaves the file rewound.
 fn end_of_last_line(file: &mut File) -> io::Result<u64> {
     const LONGER_THAN_ANY_ROW: u64 = 1 << 16;
     let start = file.metadata()?.len().saturating_sub(LONGER_THAN_ANY_ROW);
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(start))?;
     file.take(LONGER_THAN_ANY_ROW).read_to_end(&mut tail)?;
-    file.rewind()?;
     Ok(start + memchr::memrchr2(b'\n', b'\r', &tail).map_or(0, |index| index as u64 + 1))
 }
 

@@ -104,7 +104,11 @@ impl Destination {
     pub(crate) fn clear(&self) -> Result<()> {
         let is_stale = |name: &String| RunFolder::RECORDS.contains(&&**name) || self.folder.is_own(name);
         // The page tells whose the charts are, so nothing goes until all are known.
-        Vec::from_iter(self.run_files().filter(is_stale)).iter().try_for_each(|name| self.remove(name))
+        let puzzles =
+            Some(RunFolder::PUZZLES).filter(|name| !self.overwrite.is_input(&self.folder.file(name)));
+        Vec::from_iter(self.run_files().chain(puzzles.map(String::from)).filter(is_stale))
+            .iter()
+            .try_for_each(|name| self.remove(name))
     }
 
     pub(crate) fn remove(&self, name: &str) -> Result<()> {

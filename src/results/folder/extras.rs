@@ -1,10 +1,12 @@
 //! The small side files: the grids of the worst puzzles, and optimisers' fitness curves.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::RunFolder;
 use super::csv_file::csv_error;
+use super::{Manifest, RunFolder, spreadsheet_text};
 use crate::base::error::{Error, Result};
 
 /// A row of `worst.csv`: a puzzle as it was attempted, after any scrambling.
@@ -33,6 +35,14 @@ pub(crate) struct CurvePoint {
     pub(crate) evaluations: Option<u64>,
 }
 
+/// The last columns of `curves.csv`, which spell out its indices.
+#[derive(Serialize)]
+struct CurveNames<'a> {
+    dataset: Cow<'a, str>,
+    grade: Cow<'a, str>,
+    solver_name: Cow<'a, str>,
+}
+
 impl RunFolder {
     /// Empty if the run was killed before it could write them.
     pub(crate) fn read_boards(&self) -> Result<Vec<Board>> {
@@ -42,6 +52,16 @@ impl RunFolder {
     /// Empty unless the run asked for curves.
     pub(crate) fn read_curves(&self) -> Result<Vec<CurvePoint>> {
         self.read_table(Self::CURVES)
+    }
+
+    pub(crate) fn write_curves(&self, manifest: &Manifest, points: &[CurvePoint]) -> Result<()> {
+        let named = |point: &CurvePoint| {
+            let (group, solver) = (manifest.groups.get(point.group)?, manifest.solvers.get(point.solver)?);
+            let [dataset, grade, solver_name] =
+                [&group.dataset, &group.grade, &solver.label].map(|name| spreadsheet_text(name));
+            Some((point.clone(), CurveNames { dataset, grade, solver_name }))
+        };
+        self.write_table(Self::CURVES, &Vec::from_iter(points.iter().filter_map(named)))
     }
 
     fn read_table<Row: DeserializeOwned>(&self, name: &str) -> Result<Vec<Row>> {

@@ -7,11 +7,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::base::choice::choices;
-use crate::base::limit::Limit;
+use crate::base::error::Error;
+use crate::base::limit::{Bytes, Limit};
+use crate::base::text::suggestion;
+use crate::puzzle::GroupBy;
 use crate::solver::{ExternalInfo, Goal};
 
 /// Raised whenever an older release could misread a run folder.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 2;
+/// The most times that a run starts its solvers afresh.
+const MOST_STARTS: u32 = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -36,6 +41,19 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
+    /// Whether the solvers took short turns and were started afresh for the rounds, as in format 1 they were not.
+    pub(crate) fn has_turns(&self) -> bool {
+        self.format_version >= 2
+    }
+
+    /// The index of the solver with this label.
+    pub(crate) fn solver_named(&self, label: &str) -> Result<usize, Error> {
+        let labels = || self.solvers.iter().map(|known| known.label.as_str());
+        let unknown =
+            || Error::Invalid(format!("the run has no solver `{label}`{}", suggestion(label, labels())));
+        labels().position(|known| known == label).ok_or_else(unknown)
+    }
+
     /// The index of a group's dataset.
     pub(crate) fn dataset_of(&self, group: usize) -> Option<usize> {
         self.datasets.iter().position(|dataset| dataset.name == self.groups[group].dataset)
@@ -47,6 +65,8 @@ pub(crate) struct RunSettings {
     pub(crate) mode: Mode,
     pub(crate) timeout: Limit<Duration>,
     pub(crate) node_limit: Limit<u64>,
+    #[serde(default)]
+    pub(crate) memory_limit: Limit<Bytes>,
     pub(crate) budget: Limit<Duration>,
     pub(crate) limit: Limit<u64>,
     pub(crate) seed: u64,
@@ -59,6 +79,14 @@ pub(crate) struct RunSettings {
     /// The puzzles of each group on which optimisers are traced for `curves.csv`.
     pub(crate) curves: u32,
     pub(crate) shard: Option<Shard>,
+}
+
+impl RunSettings {
+    /// Which start of the solvers a round belongs to, from 0. Each has its own, unless there are very many.
+    pub(crate) fn start_of(&self, repeat: u32) -> u32 {
+        let starts = u64::from(self.repeats.min(MOST_STARTS));
+        (u64::from(repeat.saturating_sub(1)) * starts / u64::from(self.repeats.max(1))) as u32
+    }
 }
 
 choices! {
@@ -85,19 +113,6 @@ impl Mode {
 impl Default for Mode {
     fn default() -> Self {
         Self::First
-    }
-}
-
-choices! {
-    /// How each dataset is split into the groups that a report compares.
-    #[non_exhaustive]
-    pub enum GroupBy {
-        /// The file's labels; a puzzle that has none is graded
-        Grade = "grade",
-        /// The number of givens
-        Clues = "clues",
-        /// Bands of the file's ratings; a file that has none is rated
-        Rating = "rating",
     }
 }
 
@@ -189,9 +204,16 @@ pub(crate) struct SolverInfo {
     /// Timed by the chunk only.
     pub(crate) batched: bool,
     pub(crate) external: Option<ExternalInfo>,
+    /// Where runs of different solvers were joined, the one that it comes from.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) part: usize,
     /// Its index and label in the stored run, where a report chooses or renames solvers.
     #[serde(skip)]
     pub(crate) stored: Option<(usize, String)>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 impl SolverInfo {
@@ -202,6 +224,11 @@ impl SolverInfo {
 
     pub(crate) fn stored_label(&self) -> &str {
         self.stored.as_ref().map_or(&self.label, |stored| &stored.1)
+    }
+
+    /// Whether its times are its own word. A library or a Python function is timed by our host.
+    pub(crate) fn reports_own_times(&self) -> bool {
+        self.external.as_ref().is_some_and(|program| program.self_timed && program.mode == "protocol")
     }
 
     pub(crate) fn is_in_process(&self) -> bool {

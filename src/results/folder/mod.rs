@@ -3,6 +3,7 @@
 //! Measuring and reporting meet only here. `docs/run-folder.md` describes the files.
 
 pub(crate) mod agreement;
+mod appended;
 mod attempt;
 mod csv_file;
 mod destination;
@@ -17,14 +18,14 @@ mod writer;
 
 pub(crate) use crate::referee::Status;
 pub use attempt::Attempt;
-pub(crate) use attempt::Chunk;
+pub(crate) use attempt::{Chunk, RESULT_COLUMNS};
 pub(crate) use destination::Destination;
 pub(crate) use extras::{Board, CurvePoint};
-pub(crate) use files::{FIGURE_MARK, RunFolder, is_own_figure, spreadsheet_text};
+pub(crate) use files::{FIGURE_MARK, RunFolder, is_own_figure, spreadsheet_cell, spreadsheet_text};
+pub use manifest::Mode;
 pub(crate) use manifest::{
     DatasetInfo, FORMAT_VERSION, GroupInfo, Machine, Manifest, Program, RunSettings, Shard, SolverInfo,
 };
-pub use manifest::{GroupBy, Mode};
 pub(crate) use order::sample;
 pub(crate) use reader::RecordReader;
 pub use run::{Row, Run};

@@ -2,6 +2,7 @@
 //! follow it. Solvers are paired by their place in that order, so a row out of place would mislead.
 
 use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use super::{Chunk, Manifest};
 use crate::base::random::{Rng, derive_seed, hash_bytes};
@@ -26,7 +27,7 @@ pub(super) struct OrderCheck<'a> {
     /// For each group, the index of its dataset.
     dataset_of: Vec<usize>,
     /// Each dataset's sample, drawn when first needed.
-    samples: HashMap<usize, Vec<u32>>,
+    pub(super) samples: Arc<[OnceLock<Vec<u32>>]>,
     /// By group and solver.
     progress: HashMap<(usize, usize), Progress>,
 }
@@ -55,7 +56,12 @@ impl<'a> OrderCheck<'a> {
                 return Err(format!("the groups of `{}` do not add up to its sample", dataset.name));
             }
         }
-        Ok(Self { manifest, dataset_of, samples: HashMap::new(), progress: HashMap::new() })
+        Ok(Self {
+            manifest,
+            dataset_of,
+            samples: manifest.datasets.iter().map(|_| OnceLock::new()).collect(),
+            progress: HashMap::new(),
+        })
     }
 
     pub(super) fn chunk(&mut self, chunk: &Chunk) -> Result<(), String> {
@@ -82,7 +88,7 @@ impl<'a> OrderCheck<'a> {
         let dataset = self.dataset_of[chunk.group];
         let (name, puzzles) = (&datasets[dataset].name, datasets[dataset].puzzles);
         let draw = || sample(puzzles as usize, settings.limit.0, settings.seed);
-        let order = self.samples.entry(dataset).or_insert_with(draw);
+        let order = self.samples[dataset].get_or_init(draw);
         let in_other_groups = order.len() - groups[chunk.group].puzzles as usize;
         let passed = &mut self.progress.entry((chunk.group, chunk.solver)).or_default().passed;
         let mut place = chunk.offset as usize;

@@ -1,11 +1,12 @@
 //! Reading a run's rows back, a chunk at a time, and refusing any that the run cannot have written.
 
-use super::attempt::{CHUNK_COLUMNS, Extent, RESULT_COLUMNS};
+use super::attempt::{CHUNK_COLUMNS, Extent, LATER_COLUMNS, RESULT_COLUMNS};
 use super::csv_file::{CsvFile, Field};
 use super::order::OrderCheck;
 use super::{Attempt, Chunk, Manifest, RunFolder, Status, spreadsheet_text};
 use crate::base::choice::Choice;
 use crate::base::error::{Error, Result};
+use crate::solver::Counter;
 
 /// The chunks of a stored run, in the order of their serial numbers.
 ///
@@ -17,6 +18,7 @@ pub(crate) struct RecordReader<'a> {
     order: OrderCheck<'a>,
     last_serial: Option<u64>,
     extent: Extent,
+    counters: Vec<Counter>,
 }
 
 impl<'a> RecordReader<'a> {
@@ -30,12 +32,19 @@ impl<'a> RecordReader<'a> {
                 .map_err(|cause| Error::damaged(folder.file(RunFolder::MANIFEST), None, cause))?,
             last_serial: None,
             extent: Extent::default(),
+            counters: Vec::new(),
         })
+    }
+
+    /// Saves the memory of drawing the same sample as `other`, which reads another part of the run.
+    pub(crate) fn share_sample_with(&mut self, other: &Self) {
+        self.order.samples = other.order.samples.clone();
     }
 
     /// The next chunk. Its rows replace the contents of `attempts`; under `--no-rows` there are none.
     pub(crate) fn next(&mut self, attempts: &mut Vec<Attempt>) -> Result<Option<Chunk>> {
         attempts.clear();
+        self.counters.clear();
         if !self.chunks.advance()? {
             if let Some(results) = self.results.as_mut().filter(|_| self.manifest.finished)
                 && results.advance()?
@@ -59,6 +68,10 @@ impl<'a> RecordReader<'a> {
                 }
                 let attempt = parse_attempt(results.fields(), &chunk, self.manifest)
                     .and_then(|attempt| check_order(attempt.puzzle).map(|()| attempt));
+                // Only programs give counters, so any other figure there is a user's own addition.
+                if !self.manifest.solvers[chunk.solver].is_in_process() {
+                    self.counters.extend(counters_in(results, attempts.len()));
+                }
                 attempts.push(attempt.map_err(|cause| results.damaged(cause))?);
             }
             self.extent.result_bytes = results.bytes_read();
@@ -66,6 +79,11 @@ impl<'a> RecordReader<'a> {
         self.extent.chunk_bytes = self.chunks.bytes_read();
         self.last_serial = Some(chunk.serial);
         Ok(Some(chunk))
+    }
+
+    /// Those of the latest chunk.
+    pub(crate) fn counters(&self) -> &[Counter] {
+        &self.counters
     }
 
     /// Where the chunks read so far end.
@@ -76,6 +94,7 @@ impl<'a> RecordReader<'a> {
     fn parse_chunk(&mut self) -> Result<Chunk, String> {
         let [serial, dataset, grade, solver, figures @ ..] = self.chunks.fields();
         let [repeat, offset, puzzles, successes, nodes, time, wall, cpu, reference] = figures;
+        let [peak, waited] = LATER_COLUMNS.map(|column| self.chunks.further_field(column));
         let Manifest { groups, solvers, .. } = self.manifest;
         let names = |field: Field<'_>, name: &str| field.text == spreadsheet_text(name);
         let chunk = Chunk {
@@ -95,12 +114,21 @@ impl<'a> RecordReader<'a> {
             wall_ns: wall.whole()?,
             cpu_ns: cpu.optional()?,
             reference_ns: reference.optional()?,
+            peak_bytes: peak.optional()?,
+            waited_ns: waited.optional()?,
         };
         if self.last_serial >= Some(chunk.serial) {
             return Err(format!("chunk {} is repeated or out of order", chunk.serial));
         }
         self.order.chunk(&chunk).map(|()| chunk)
     }
+}
+
+fn counters_in<const N: usize>(results: &CsvFile<N>, attempt: usize) -> impl Iterator<Item = Counter> {
+    results.further.iter().filter(|(name, _)| Counter::is_name(name)).filter_map(move |(name, index)| {
+        let value = results.cell(*index).parse().ok().filter(|value: &f64| value.is_finite())?;
+        Some(Counter { attempt, name: name.clone(), value })
+    })
 }
 
 fn parse_attempt(

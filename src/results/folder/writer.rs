@@ -3,14 +3,14 @@
 //! A chunk's row reaches the disk only after all its attempts' rows, so `chunks.csv` is a journal:
 //! whatever it lists is whole, wherever the writing was cut off.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::Write;
 
-use super::attempt::{CHUNK_COLUMNS, Extent, RESULT_COLUMNS};
+use super::appended::AppendedFile;
+use super::attempt::{CHUNK_COLUMNS, Extent, LATER_COLUMNS, RESULT_COLUMNS, counter_column};
 use super::{Attempt, Chunk, Manifest, RunFolder, spreadsheet_text};
 use crate::base::choice::Choice;
-use crate::base::error::{Context, Error, Result};
+use crate::base::error::{Error, Result};
+use crate::solver::Counter;
 
 /// Turns chunks into CSV text. The names are quoted once, so that a row costs only its numbers.
 pub(crate) struct Encoder {
@@ -24,7 +24,10 @@ pub(crate) struct Encoder {
 /// A chunk as the text to append to each file.
 pub(crate) struct EncodedChunk {
     results: Vec<u8>,
+    /// Where each row of `results` ends.
+    row_ends: Vec<usize>,
     chunk: Vec<u8>,
+    later: [Option<u64>; LATER_COLUMNS.len()],
 }
 
 impl Encoder {
@@ -54,12 +57,19 @@ impl Encoder {
         line.pop();
         line.push(b'\n');
         let attempts = if self.rows { attempts } else { &[] };
-        EncodedChunk { results: self.encode_attempts(chunk, &solver_and_repeat, attempts), chunk: line }
+        let (results, row_ends) = self.encode_attempts(chunk, &solver_and_repeat, attempts);
+        EncodedChunk { results, row_ends, chunk: line, later: [chunk.peak_bytes, chunk.waited_ns] }
     }
 
-    fn encode_attempts(&self, chunk: &Chunk, solver_and_repeat: &[u8], attempts: &[Attempt]) -> Vec<u8> {
+    fn encode_attempts(
+        &self,
+        chunk: &Chunk,
+        solver_and_repeat: &[u8],
+        attempts: &[Attempt],
+    ) -> (Vec<u8>, Vec<usize>) {
         let (group, ending) = (&self.groups[chunk.group], format!("{}\n", chunk.serial));
         let mut text = Vec::with_capacity(attempts.len() * (group.len() + solver_and_repeat.len() + 48));
+        let mut row_ends = Vec::with_capacity(attempts.len());
         for attempt in attempts {
             text.extend_from_slice(group);
             push_cell(&mut text, Some(attempt.puzzle));
@@ -77,8 +87,9 @@ impl Encoder {
                 text.push(b',');
             }
             text.extend_from_slice(ending.as_bytes());
+            row_ends.push(text.len());
         }
-        text
+        (text, row_ends)
     }
 }
 
@@ -113,7 +124,9 @@ impl RecordWriter {
 
     /// Cuts off whatever follows the `whole` chunks, and appends from there.
     pub(crate) fn continue_after(folder: &RunFolder, manifest: &Manifest, whole: Extent) -> Result<Self> {
-        let chunks = AppendedFile::open(folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS, whole.chunk_bytes)?;
+        let mut chunks =
+            AppendedFile::open(folder.file(RunFolder::CHUNKS), &CHUNK_COLUMNS, whole.chunk_bytes)?;
+        LATER_COLUMNS.iter().try_for_each(|column| chunks.ensure_column(column))?;
         let results =
             || AppendedFile::open(folder.file(RunFolder::RESULTS), &RESULT_COLUMNS, whole.result_bytes);
         let mut writer = Self { results: manifest.settings.rows.then(results).transpose()?, chunks };
@@ -121,13 +134,15 @@ impl RecordWriter {
         Ok(writer)
     }
 
-    pub(crate) fn append(&mut self, encoded: &EncodedChunk) -> Result<()> {
+    pub(crate) fn append(&mut self, encoded: &EncodedChunk, counters: &[Counter]) -> Result<()> {
         const FLUSH_AT: usize = 256 * 1024;
-        self.chunks.pending.extend_from_slice(&encoded.chunk);
-        let fullest = self.results.as_mut().map_or(self.chunks.pending.len(), |results| {
-            results.pending.extend_from_slice(&encoded.results);
-            results.pending.len()
+        if let Some(results) = &mut self.results {
+            append_attempts(results, encoded, counters)?;
+        }
+        self.chunks.push_row(&encoded.chunk, |column| {
+            encoded.later[LATER_COLUMNS.iter().position(|&known| known == column)?]
         });
+        let fullest = self.results.as_ref().unwrap_or(&self.chunks).pending();
         if fullest >= FLUSH_AT { self.flush() } else { Ok(()) }
     }
 
@@ -136,45 +151,20 @@ impl RecordWriter {
     }
 }
 
-struct AppendedFile {
-    path: PathBuf,
-    file: File,
-    length: u64,
-    pending: Vec<u8>,
-}
-
-impl AppendedFile {
-    fn open(path: PathBuf, columns: &[&str], length: u64) -> Result<Self> {
-        let (header, mut start) = (columns.join(",") + "\n", String::new());
-        let _ = File::open(&path).and_then(|file| file.take(header.len() as u64).read_to_string(&mut start));
-        // New rows would not match a table that another program has rewritten.
-        if length > 0 && start != header {
-            let cause = "it was compressed or saved again, so no rows can be added: resume a copy, made with \
-                         `dokubench report DIR --out COPY`";
-            return Err(Error::damaged(path, None, cause));
-        }
-        let open = || {
-            let file = File::options().create(true).write(true).truncate(false).open(&path)?;
-            cut(&file, length).map(|()| file)
-        };
-        let file = open().cannot("write", &path)?;
-        let pending = if length == 0 { header.into_bytes() } else { Vec::new() };
-        Ok(Self { path, file, length, pending })
+fn append_attempts(
+    results: &mut AppendedFile,
+    encoded: &EncodedChunk,
+    mut counters: &[Counter],
+) -> Result<()> {
+    counters.iter().try_for_each(|counter| results.ensure_column(&counter_column(&counter.name)))?;
+    let mut start = 0;
+    for (attempt, &end) in encoded.row_ends.iter().enumerate() {
+        let own;
+        (own, counters) = counters.split_at(counters.partition_point(|counter| counter.attempt <= attempt));
+        let value =
+            |column: &str| Some(own.iter().find(|counter| counter_column(&counter.name) == column)?.value);
+        results.push_row(&encoded.results[start..end], value);
+        start = end;
     }
-
-    fn flush(&mut self) -> Result<()> {
-        if let Err(error) = self.file.write_all(&self.pending) {
-            // A full disk takes part of a write; other programs should not find half a row.
-            let _ = cut(&self.file, self.length);
-            return Err(error).cannot("write", &self.path);
-        }
-        self.length += self.pending.len() as u64;
-        self.pending.clear();
-        Ok(())
-    }
-}
-
-fn cut(mut file: &File, length: u64) -> std::io::Result<()> {
-    file.set_len(length)?;
-    file.seek(SeekFrom::Start(length)).map(drop)
+    Ok(())
 }

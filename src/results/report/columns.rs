@@ -26,6 +26,7 @@ pub(super) enum Column {
     Nodes,
     Guesses,
     Trials,
+    Memory,
     Notes,
 }
 
@@ -92,6 +93,7 @@ impl Column {
             Self::Nodes => "nodes",
             Self::Guesses => "guesses",
             Self::Trials => "trials",
+            Self::Memory => "memory",
             Self::Notes => "notes",
         }
     }
@@ -111,6 +113,7 @@ impl Column {
             Self::Nodes => "the mean steps of work, in each solver's own unit",
             Self::Guesses => "the mean choices made while another remained",
             Self::Trials => "the mean placements tried only to look ahead",
+            Self::Memory => "the peak of one instance: its heap, or for another process all that is resident",
             _ => return None,
         })
     }
@@ -153,6 +156,7 @@ impl Column {
             Self::Nodes => Cell::number(row.nodes?, wording::amount),
             Self::Guesses => Cell::number(row.guesses?, wording::amount),
             Self::Trials => Cell::number(row.trials?, wording::amount),
+            Self::Memory => Cell::number(row.peak_bytes? as f64, wording::bytes),
             Self::Notes => Cell::text(Some(notes(summary, row)).filter(|notes| !notes.is_empty())?),
         })
     }
@@ -168,12 +172,15 @@ fn notes(summary: &Summary, row: &Figures) -> String {
     let marks = [
         (row.disqualified, "disqualified"),
         (solver.batched, "batch"),
-        (solver.external.as_ref().is_some_and(|program| program.self_timed), "self-timed"),
+        (solver.reports_own_times(), "self-timed"),
+        (row.is_doubted, "doubtful times"),
     ];
     let marks = marks.into_iter().filter(|&(applies, _)| applies).map(|(_, mark)| mark.to_owned());
     let causes = row.causes().into_iter();
     let causes = causes.map(|(status, count)| format!("{} {}", thousands(count), wording::status(status)));
-    marks.chain(causes).collect::<Vec<_>>().join(", ")
+    let brief =
+        (row.below_resolution > 0).then(|| format!("{} below resolution", thousands(row.below_resolution)));
+    marks.chain(causes).chain(brief).collect::<Vec<_>>().join(", ")
 }
 
 /// What a reader needs in order to read a table of these columns.
@@ -189,6 +196,15 @@ pub(super) fn marks(summary: &Summary) -> impl Iterator<Item = &'static str> {
         (
             summary.figures().any(|row| row.count(Status::Unconfirmed) > 0),
             "Unconfirmed: a claim that could not be checked within the limits, which counts as a failure.",
+        ),
+        (
+            summary.figures().any(|row| row.is_doubted),
+            "Doubtful times: the program reported far less time than passed.",
+        ),
+        (
+            summary.figures().any(|row| row.below_resolution > 0),
+            "Below resolution: too short to measure. Such a time counts as the variation of the program's start-up, \
+             or as the 0 that its own clock gave.",
         ),
         (
             summary.manifest.solvers.iter().any(|solver| solver.batched),

@@ -21,7 +21,8 @@ const NOT_IN_OT1: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
 pub(super) fn table(summary: &Summary) -> String {
     use Column::*;
     let manifest = &summary.manifest;
-    let columns = Column::in_use(&[Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes], summary);
+    let columns =
+        Column::in_use(&[Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Memory], summary);
     let mut body = String::new();
     for (index, (group, standings)) in manifest.groups.iter().zip(&summary.groups).enumerate() {
         let (name, puzzles) =

@@ -8,7 +8,7 @@ use crate::results::stats::Summary;
 
 pub(super) fn markdown(summary: &Summary) -> String {
     use Column::*;
-    let wanted = [Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Guesses, Trials, Notes];
+    let wanted = [Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Guesses, Trials, Memory, Notes];
     let columns = Column::in_use(&wanted, summary);
     let title = escape(&wording::title(&summary.manifest));
     let mut blocks = vec![RunFolder::MARKDOWN_MARK.to_owned(), format!("## {title}")];

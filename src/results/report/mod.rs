@@ -23,6 +23,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+pub(crate) use caveats::warnings;
 pub(crate) use plot::POINTS_PER_CM;
 pub use plot::Plot;
 pub use selection::Selection;

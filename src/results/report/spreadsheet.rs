@@ -1,5 +1,7 @@
 //! `summary.csv` and `pairs.csv`: plain numbers, for other programs.
 
+use std::collections::BTreeSet;
+
 use crate::base::choice::Choice;
 use crate::base::error::{Error, Result};
 use crate::results::folder::{Status, spreadsheet_text};
@@ -80,12 +82,13 @@ fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
 pub(super) fn summary(summary: &Summary) -> Result<Vec<u8>> {
     let mut rows: Vec<_> = summary.rows().collect();
     rows.sort_by_key(|&(group, row)| (group, row.solver_index));
-    let rows = rows.into_iter().map(|(_, figures)| summary_row(summary, figures));
-    table(summary_row(summary, &Figures::default()), rows)
+    let counters = summary.figures().flat_map(|row| row.counters.keys()).collect();
+    let rows = rows.into_iter().map(|(_, figures)| summary_row(summary, figures, &counters));
+    table(summary_row(summary, &Figures::default(), &counters), rows)
 }
 
 /// Scripts may read the columns by position, so a new one goes at the end.
-fn summary_row(summary: &Summary, figures: &Figures) -> Row {
+fn summary_row(summary: &Summary, figures: &Figures, counters: &BTreeSet<&String>) -> Row {
     let mut row = Row::of(figures);
     row.plain("rank", figures.rank);
     row.plain("puzzles", Some(figures.puzzles));
@@ -115,10 +118,14 @@ fn summary_row(summary: &Summary, figures: &Figures) -> Row {
     let solver = summary.manifest.solvers.get(figures.solver_index);
     let program = solver.and_then(|solver| solver.external.as_ref());
     row.plain("timed_by", solver.map(|solver| if solver.batched { "chunk" } else { "puzzle" }));
-    row.plain("self_timed", Some(program.is_some_and(|program| program.self_timed)));
+    row.plain("self_timed", Some(solver.is_some_and(|solver| solver.reports_own_times())));
     row.plain("startup_ns", program.and_then(|program| program.startup_ns));
     row.plain("disqualified", Some(figures.disqualified));
     later_statuses.iter().for_each(|&status| row.plain(status.name(), Some(figures.count(status))));
+    row.plain("peak_bytes", figures.peak_bytes);
+    row.plain("below_resolution", Some(figures.below_resolution));
+    row.plain("doubtful_times", Some(figures.is_doubted));
+    counters.iter().for_each(|&name| row.real(&format!("mean_{name}"), figures.counters.get(name).copied()));
     row
 }
 

@@ -15,8 +15,10 @@ const WIDTH: usize = 100;
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Column::*;
-        let mut columns =
-            Column::in_use(&[Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Notes], self);
+        let mut columns = Column::in_use(
+            &[Rank, Solver, Seen, Solved, Mean, Median, P99, Par2, Nodes, Memory, Notes],
+            self,
+        );
         // Long names push out the least needed columns.
         for spare in [P99, Nodes] {
             if lines(self, &columns).iter().any(|line| line.trim_end().width() > WIDTH + 2) {

@@ -2,7 +2,7 @@
 
 use crate::base::choice::Choice;
 use crate::base::text::{counted, readable_time, thousands, three_digits};
-use crate::results::folder::{GroupBy, GroupInfo, Manifest, Mode, SolverInfo, Status};
+use crate::results::folder::{GroupInfo, Manifest, Mode, SolverInfo, Status};
 use crate::results::stats::{Interval, Time};
 use crate::solver::Registry;
 
@@ -34,11 +34,9 @@ pub(super) fn description(solver: &SolverInfo) -> Option<String> {
 /// `easy`, or `bank: easy` where the dataset's name does not say it all.
 pub(super) fn group_name(manifest: &Manifest, group: usize) -> String {
     let GroupInfo { dataset, grade, .. } = &manifest.groups[group];
-    let is_number = grade.starts_with(|letter: char| letter.is_ascii_digit());
-    printable(&match manifest.settings.group_by {
+    printable(&match &manifest.settings.group_by {
         _ if grade.is_empty() || grade == dataset => dataset.clone(),
-        Some(GroupBy::Clues) if grade.parse::<u32>().is_ok() => format!("{dataset}: {grade} clues"),
-        Some(GroupBy::Rating) if is_number => format!("{dataset}: rating {grade}"),
+        Some(by) => format!("{dataset}: {}", by.describe(grade)),
         _ => format!("{dataset}: {grade}"),
     })
 }
@@ -63,10 +61,11 @@ pub(super) fn goal(mode: Mode) -> &'static str {
 pub(super) fn limits(manifest: &Manifest) -> String {
     let time = timeout_ns(manifest).map(round_time);
     let nodes = manifest.settings.node_limit.0.map(|nodes| format!("{} nodes", thousands(nodes)));
-    match (time, nodes) {
-        (Some(time), Some(nodes)) => format!("limits of {time} and {nodes} an attempt"),
-        (Some(limit), None) | (None, Some(limit)) => format!("a limit of {limit} an attempt"),
-        (None, None) => "no limit on an attempt".to_owned(),
+    let memory = manifest.settings.memory_limit.0.map(|limit| bytes(limit.0 as f64));
+    match &Vec::from_iter([time, nodes, memory].into_iter().flatten())[..] {
+        [] => "no limit on an attempt".to_owned(),
+        [limit] => format!("a limit of {limit} an attempt"),
+        limits => format!("limits of {} an attempt", listed(limits.iter().cloned())),
     }
 }
 
@@ -97,6 +96,17 @@ pub(super) fn amount(number: f64) -> String {
     let units = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G")];
     let (size, unit) = units.into_iter().find(|&(size, _)| number < 999.5 * size).unwrap_or((1e12, "T"));
     format!("{}{unit}", trimmed(&three_digits(number / size)))
+}
+
+pub(super) fn signed_amount(number: f64) -> String {
+    format!("{}{}", if number < 0.0 { "-" } else { "" }, amount(number.abs()))
+}
+
+/// `96 B`, `1.25 kB`, `30.1 MB`.
+pub(super) fn bytes(number: f64) -> String {
+    let amount = amount(number);
+    let (number, prefix) = amount.split_at(amount.find(char::is_alphabetic).unwrap_or(amount.len()));
+    format!("{number} {prefix}B")
 }
 
 /// `1.2–1.4 ms`, naming a shared unit once.

@@ -1,5 +1,7 @@
 //! The figures of one solver on one group: a row of the summary.
 
+use std::collections::BTreeMap;
+
 use super::interval::{Estimate, Interval, bootstrap_ratio, variance, wilson};
 use super::order::nearest_rank;
 use crate::base::choice::Choice;
@@ -101,6 +103,14 @@ pub struct Figures {
     pub guesses: Option<f64>,
     /// The same for trial placements.
     pub trials: Option<f64>,
+    /// The most memory that one instance of the solver held.
+    pub peak_bytes: Option<u64>,
+    /// The means of the further figures that a program reports, by name.
+    pub counters: BTreeMap<String, f64>,
+    /// The attempts whose time was too short to measure.
+    pub below_resolution: u64,
+    /// Whether the times that a program reported are far below those that passed.
+    pub(crate) is_doubted: bool,
     /// The minimum, and the first and third quartiles.
     pub(crate) spread: Option<[Time; 3]>,
     /// The lowest and highest of the rounds' means, among rounds over the same puzzles.
@@ -118,6 +128,7 @@ pub(super) struct Conditions<'a> {
     pub(super) solver: usize,
     pub(super) label: &'a str,
     pub(super) disqualified: bool,
+    pub(super) self_timed: bool,
     pub(super) timeout_ns: Option<u64>,
     /// Whether another round can go differently: the solver is stochastic, or the run scrambles.
     pub(super) rounds_differ: bool,
@@ -143,6 +154,10 @@ impl Figures {
             attempts: all.attempts,
             successes: all.successes,
             statuses: tally.statuses,
+            peak_bytes: tally.readings.peak_bytes,
+            counters: tally.readings.means(),
+            below_resolution: tally.readings.below_resolution,
+            is_doubted: conditions.self_timed && tally.doubted_ns().is_some(),
             failure_rate: failure_rate(tally, puzzles_seen, conditions.rounds_differ),
             ..Self::default()
         };

@@ -3,12 +3,12 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::quantile;
-use super::significance::students_t;
+use super::significance::t_quantile;
 use crate::base::random::Rng;
 
 const RESAMPLES: usize = 2000;
-/// With fewer units than this, a bootstrap interval would be far too narrow.
-const FEWEST_UNITS: usize = 5;
+/// With fewer units than this, their spread says too little for an interval.
+pub(super) const FEWEST_UNITS: usize = 5;
 
 /// A figure, and its 95% interval where there is enough to give one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,11 +21,6 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Σa / Σb over independent units (a, b) with b above 0. `None` without any.
-    pub(crate) fn of_ratio(units: &[(f64, f64)], seed: u64) -> Option<Self> {
-        Some(Self { value: ratio(units)?, interval: bootstrap_ratio(units, seed) })
-    }
-
     /// The image under a function that only rises or only falls.
     pub(crate) fn map(self, function: fn(f64) -> f64) -> Self {
         Self { value: function(self.value), interval: self.interval.map(|interval| interval.map(function)) }
@@ -91,8 +86,7 @@ pub(super) fn bootstrap_ratio(units: &[(f64, f64)], seed: u64) -> Option<Interva
     ratios.sort_unstable_by(f64::total_cmp);
     // Plain percentiles are too narrow on few units, so they are widened to match Student's t.
     let count = units.len() as f64;
-    let tail =
-        Normal::standard().sf(students_t(units.len()).inverse_cdf(0.975) * (count / (count - 1.0)).sqrt());
+    let tail = Normal::standard().sf(t_quantile(units.len() - 1) * (count / (count - 1.0)).sqrt());
     Some(Interval { low: quantile(&ratios, tail), high: quantile(&ratios, 1.0 - tail) })
 }
 

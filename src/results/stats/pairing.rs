@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::interval::{Estimate, variance};
-use super::significance::{LEVEL, PairedSuccess, holm, t_test};
+use super::interval::Estimate;
+use super::ratio::{RatioSums, Timing};
+use super::significance::{LEVEL, PairedSuccess, holm};
 use crate::base::choice::choices;
-use crate::results::folder::{CLUSTERS, Sample, SolverTally};
+use crate::results::folder::{Manifest, RunSettings, Sample, SolverTally};
 
 choices! {
     /// How a solver stands to a rival, or a new run to an old. What is solved counts before speed.
@@ -48,7 +49,7 @@ pub struct Pair {
     pub total_speedup: Option<f64>,
     /// McNemar's test of equal success.
     pub success_p: f64,
-    /// Student's test of equal speed.
+    /// Student's test of equal speed, over the puzzles and the rounds.
     pub speedup_p: Option<f64>,
 }
 
@@ -106,24 +107,27 @@ fn mean_ns<'a>(tally: &SolverTally, mut successes: impl ExactSizeIterator<Item =
     Some(mean).filter(|&mean| mean > 0.0)
 }
 
-/// The sums from which a [`Pair`] is judged. Those of several groups add up.
-#[derive(Clone, Debug)]
+/// How the times of two solvers of one run were taken.
+pub(crate) fn timing(manifest: &Manifest, solvers: [usize; 2]) -> Timing {
+    let [first, second] = solvers.map(|solver| manifest.solvers[solver].part);
+    if manifest.has_turns() && first == second { Timing::InTurns } else { Timing::Apart(0.0) }
+}
+
+/// The sums from which a [`Pair`] is judged.
+#[derive(Default)]
 pub(super) struct PairSums {
     success: PairedSuccess,
     time_ns: [f64; 2],
-    /// For each cluster of puzzles, the sum of the log ratios and their number.
-    clusters: Vec<(f64, f64)>,
+    log_ratios: RatioSums,
 }
 
 impl PairSums {
-    pub(super) fn none() -> Self {
-        Self { success: PairedSuccess::default(), time_ns: [0.0; 2], clusters: vec![(0.0, 0.0); CLUSTERS] }
-    }
-
-    pub(super) fn gather(sides: [&SolverTally; 2]) -> Self {
-        let (mut shared, mut sums) = (shared_attempts(sides), Self::none());
+    /// Adds a group.
+    pub(super) fn gather(&mut self, sides: [&SolverTally; 2], settings: &RunSettings) {
+        // Numbering on from the groups before keeps apart the first puzzles of many small groups.
+        let (mut shared, first_number) = (shared_attempts(sides), self.success.shared);
         for [first, second] in &shared {
-            sums.success.add(first.place.into(), [first.success, second.success]);
+            self.success.add((first_number << 32) + u64::from(first.place), [first.success, second.success]);
         }
         shared.retain(|[first, second]| first.success && second.success);
         // A batch solver has no time for one puzzle, so against it the unit is its chunk.
@@ -134,45 +138,28 @@ impl PairSums {
         for unit in shared.chunk_by(together) {
             let means = [0, 1].map(|side| mean_ns(sides[side], unit.iter().map(|both| both[side])));
             if let [Some(first), Some(second)] = means {
-                let weight = unit.len() as f64;
-                let cluster = &mut sums.clusters[unit[0][0].place as usize % CLUSTERS];
-                *cluster = (cluster.0 + weight * (second / first).ln(), cluster.1 + weight);
-                sums.time_ns = [sums.time_ns[0] + weight * first, sums.time_ns[1] + weight * second];
+                let (weight, Sample { place, repeat, .. }) = (unit.len() as f64, *unit[0][0]);
+                let (puzzle, start) =
+                    (first_number as usize + place as usize, settings.start_of(repeat.into()));
+                self.log_ratios.add(puzzle, start, (weight * (second / first).ln(), weight));
+                self.time_ns = [self.time_ns[0] + weight * first, self.time_ns[1] + weight * second];
             }
         }
-        sums
-    }
-
-    /// Adds another group's sums.
-    pub(super) fn absorb(&mut self, other: &Self) {
-        // Starting at another cluster keeps apart the first puzzles of many small groups.
-        let start = self.success.shared as usize % CLUSTERS;
-        for (index, theirs) in (start..).zip(&other.clusters) {
-            let ours = &mut self.clusters[index % CLUSTERS];
-            *ours = (ours.0 + theirs.0, ours.1 + theirs.1);
-        }
-        self.success.absorb(&other.success);
-        self.time_ns = [0, 1].map(|side| self.time_ns[side] + other.time_ns[side]);
     }
 
     /// `None` if the two have no attempt in common.
-    pub(super) fn judge(&self, solvers: [usize; 2], seed: u64) -> Option<Pair> {
-        let units: Vec<_> = self.clusters.iter().copied().filter(|cluster| cluster.1 > 0.0).collect();
-        let timed = units.iter().map(|unit| unit.1).sum::<f64>() as u64;
-        let (PairedSuccess { shared, solved, .. }, log_ratio) =
-            (&self.success, Estimate::of_ratio(&units, seed));
-        let t = |mean: f64| if mean == 0.0 { 0.0 } else { mean / variance(&units, mean).sqrt() };
+    pub(super) fn judge(&self, solvers: [usize; 2], timing: Timing) -> Option<Pair> {
+        let (PairedSuccess { shared, solved, .. }, timed) = (&self.success, self.log_ratios.weight() as u64);
+        let speedup = self.log_ratios.typical(timing);
         (*shared > 0).then(|| Pair {
             solvers,
             shared: *shared,
             solved: *solved,
             censored: shared - timed,
-            speedup: log_ratio.map(|mean| mean.map(f64::exp)),
+            speedup: speedup.map(|speedup| speedup.estimate),
             total_speedup: (timed > 0).then(|| self.time_ns[1] / self.time_ns[0]),
             success_p: self.success.p_value(),
-            speedup_p: log_ratio
-                .filter(|mean| mean.interval.is_some())
-                .map(|mean| t_test(t(mean.value), units.len())),
+            speedup_p: speedup.and_then(|speedup| speedup.p),
         })
     }
 }

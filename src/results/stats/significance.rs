@@ -1,19 +1,29 @@
 //! Hypothesis tests. Every p-value is two-sided.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+use crate::results::folder::CLUSTERS;
 
 /// The p-value below which a difference is called real.
 pub(crate) const LEVEL: f64 = 0.05;
 
-/// Student's t distribution for the mean of two or more values.
-pub(super) fn students_t(values: usize) -> StudentsT {
-    StudentsT::new(0.0, 1.0, values as f64 - 1.0).expect("there is a degree of freedom")
+fn students_t(freedom: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, freedom as f64).expect("there is a degree of freedom")
 }
 
-pub(super) fn t_test(t: f64, values: usize) -> f64 {
-    2.0 * students_t(values).sf(t.abs())
+/// How many standard errors a 95% interval reaches, with up to [`CLUSTERS`] degrees of freedom.
+pub(super) fn t_quantile(freedom: usize) -> f64 {
+    // Each takes a search, and a sweep asks for hundreds of thousands.
+    static KNOWN: [OnceLock<f64>; CLUSTERS + 1] = [const { OnceLock::new() }; CLUSTERS + 1];
+    let freedom = freedom.min(CLUSTERS);
+    *KNOWN[freedom].get_or_init(|| students_t(freedom).inverse_cdf(1.0 - LEVEL / 2.0))
+}
+
+pub(super) fn t_test(t: f64, freedom: usize) -> f64 {
+    2.0 * students_t(freedom).sf(t.abs())
 }
 
 /// Who succeeded in the attempts that two solvers, or two runs, both made.
@@ -42,18 +52,12 @@ impl PairedSuccess {
         }
     }
 
-    /// Adds the counts of other puzzles.
-    pub(super) fn absorb(&mut self, other: &Self) {
-        self.shared += other.shared;
-        for side in 0..2 {
-            self.solved[side] += other.solved[side];
-            self.ahead[side] += other.ahead[side];
-        }
-    }
-
     /// McNemar's exact test.
     pub(crate) fn p_value(&self) -> f64 {
         let [first, second] = self.ahead;
+        if first == second {
+            return 1.0;
+        }
         let coin = Binomial::new(0.5, first + second).expect("a half is a probability");
         (2.0 * coin.cdf(first.min(second))).min(1.0)
     }

@@ -6,15 +6,14 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::figures::Conditions;
-use super::pairing::{PairSums, correct_for_number};
-use super::{Figures, Pair, Profile, Trend};
+use super::pairing::{PairSums, correct_for_number, timing};
+use super::{Figures, Pair, Profile, Trend, Troubles};
 use crate::base::choice::Choice;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::random::derive_seed;
-use crate::base::text::suggestion;
 use crate::puzzle::Grade;
-use crate::results::folder::{GroupInfo, Load, Manifest, Run, Sample, SolverTally, Status, Tally, Worst};
+use crate::results::folder::{GroupInfo, Manifest, Run, Sample, SolverTally, Status, Tally, Worst};
 
 /// The statistics of a run. It displays as the table that `dokubench run` prints.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +31,7 @@ pub struct Summary {
     pub(crate) by_rating: BTreeMap<String, Vec<Trend>>,
     /// For each solver, its worst attempts.
     pub(crate) worst: Vec<Vec<Worst>>,
-    pub(crate) load: Load,
+    pub(crate) troubles: Troubles,
 }
 
 /// The results on one group.
@@ -49,9 +48,19 @@ pub(crate) struct Standings {
 pub(crate) struct Pairs(pub(crate) Vec<Pair>);
 
 impl Pairs {
-    fn judge(sums: &[([usize; 2], PairSums)], seed: u64) -> Self {
-        let mut pairs: Vec<Pair> =
-            sums.par_iter().filter_map(|(solvers, sums)| sums.judge(*solvers, seed)).collect();
+    /// Over these groups together. Only one pair's sums are held at a time, as a sweep has very many.
+    fn judge(manifest: &Manifest, groups: &[Vec<SolverTally>]) -> Self {
+        let judge = |solvers: [usize; 2]| {
+            let mut sums = PairSums::default();
+            let sides = groups.iter().map(|cells| solvers.map(|solver| &cells[solver]));
+            let supported = sides.filter(|sides| sides.iter().all(|side| side.is_supported()));
+            supported.for_each(|sides| sums.gather(sides, &manifest.settings));
+            sums.judge(solvers, timing(manifest, solvers))
+        };
+        let count = manifest.solvers.len();
+        let with_later =
+            |first| (first + 1..count).into_par_iter().filter_map(move |second| judge([first, second]));
+        let mut pairs: Vec<Pair> = (0..count).into_par_iter().flat_map(with_later).collect();
         correct_for_number(&mut pairs);
         Self(pairs)
     }
@@ -79,20 +88,20 @@ impl Summary {
                 solver,
                 label: &info.label,
                 disqualified: cells_of(solver).any(|cell| cell.count(Status::Wrong) > 0),
+                self_timed: info.reports_own_times(),
                 timeout_ns: tally.timeout_ns,
                 rounds_differ: info.stochastic || manifest.settings.scramble,
                 seconds_per_node: seconds_per_node(cells_of(solver)),
                 seed: derive_seed(manifest.settings.seed, info.stored_index(solver) as u64),
             })
             .collect();
-        let all_pairs =
-            solvers.clone().flat_map(|first| (first + 1..solvers.end).map(move |second| [first, second]));
-        let mut pooled: Vec<_> = all_pairs.map(|pair| (pair, PairSums::none())).collect();
         let groups: Vec<Standings> = (manifest.groups.iter().zip(&tally.cells))
             .map(|(group, cells)| {
-                Standings::new(group, cells, &conditions, &mut pooled, manifest.settings.seed)
+                Standings::new(group, cells, &conditions, Pairs::judge(manifest, std::slice::from_ref(cells)))
             })
             .collect();
+        let pooled =
+            if let [only] = &groups[..] { only.pairs.clone() } else { Pairs::judge(manifest, &tally.cells) };
         let rated_by = |group: usize| {
             let source =
                 manifest.dataset_of(group).and_then(|dataset| manifest.datasets[dataset].rated_by.as_ref());
@@ -102,7 +111,7 @@ impl Summary {
             manifest: manifest.clone(),
             order: overall_order(&groups, solvers.end),
             groups,
-            pooled: Pairs::judge(&pooled, manifest.settings.seed),
+            pooled,
             by_clues: trends(
                 manifest,
                 tally,
@@ -111,7 +120,7 @@ impl Summary {
             ),
             by_rating: trends(manifest, tally, rated_by, |sample| sample.rating.map(f64::from)),
             worst: tally.worst.iter().map(|list| list.0.clone()).collect(),
-            load: tally.load,
+            troubles: Troubles::new(manifest, tally),
         }
     }
 
@@ -131,13 +140,8 @@ impl Summary {
 
     /// One solver against another, over all the run's puzzles together.
     pub fn compare(&self, solver: &str, rival: &str) -> Result<Pair> {
-        let labels = || self.manifest.solvers.iter().map(|known| known.label.as_str());
-        let index = |label: &str| {
-            let unknown =
-                || Error::Invalid(format!("the run has no solver `{label}`{}", suggestion(label, labels())));
-            labels().position(|known| known == label).ok_or_else(unknown)
-        };
-        let pair = self.pooled.between(index(solver)?, index(rival)?);
+        let pair =
+            self.pooled.between(self.manifest.solver_named(solver)?, self.manifest.solver_named(rival)?);
         pair.ok_or_else(|| Error::Mismatch(format!("`{solver}` and `{rival}` have no attempt in common")))
     }
 
@@ -196,25 +200,9 @@ impl Summary {
 }
 
 impl Standings {
-    /// Also adds the group's sums to `pooled`.
-    fn new(
-        group: &GroupInfo,
-        cells: &[SolverTally],
-        conditions: &[Conditions<'_>],
-        pooled: &mut [([usize; 2], PairSums)],
-        seed: u64,
-    ) -> Self {
+    fn new(group: &GroupInfo, cells: &[SolverTally], conditions: &[Conditions<'_>], pairs: Pairs) -> Self {
         let mut rows: Vec<Figures> =
             (conditions.par_iter()).map(|&each| Figures::new(group, &cells[each.solver], each)).collect();
-        let sums: Vec<_> = (pooled.par_iter_mut())
-            .filter(|(pair, _)| pair.iter().all(|&solver| !rows[solver].is_unsupported()))
-            .map(|(pair, sum)| {
-                let sums = PairSums::gather(pair.map(|solver| &cells[solver]));
-                sum.absorb(&sums);
-                (*pair, sums)
-            })
-            .collect();
-        let pairs = Pairs::judge(&sums, seed);
         rank(&mut rows, &pairs);
         let timed = rows.iter().filter(|row| row.median.is_some() && !row.disqualified);
         let entrants: Vec<_> =
@@ -289,7 +277,7 @@ fn trends<Family: Ord>(
     }
     let trend = |groups: &[&[SolverTally]], solver: usize| {
         let cells = groups.iter().map(|cells| &cells[solver]);
-        let supported = cells.filter(|cell| cell.count(Status::Unsupported) < cell.totals().attempts);
+        let supported = cells.filter(|cell| cell.is_supported());
         Trend::new(solver, supported.flat_map(|cell| &cell.samples), property)
     };
     let solvers = || (0..manifest.solvers.len()).into_par_iter();

@@ -58,6 +58,7 @@ impl SyntheticRun {
             |name: String| DatasetInfo { checksum: name.clone(), name, puzzles, ..DatasetInfo::default() };
         let timeout = Limit(Some(Duration::from_nanos(TIMEOUT_NS)));
         let manifest = Manifest {
+            format_version: folder::FORMAT_VERSION,
             finished: true,
             settings: RunSettings { timeout, repeats: 1, threads: 1, rows: true, ..RunSettings::default() },
             solvers: solvers.iter().map(ToString::to_string).map(solver).collect(),
@@ -108,7 +109,7 @@ impl SyntheticRun {
 
     pub(crate) fn tally(&self) -> Tally {
         let mut tally = Tally::new(&self.manifest);
-        self.chunks.iter().for_each(|(chunk, attempts)| tally.add(chunk, attempts));
+        self.chunks.iter().for_each(|(chunk, attempts)| tally.add(chunk, attempts, &[]));
         tally
     }
 
@@ -119,7 +120,7 @@ impl SyntheticRun {
         let mut writer = RecordWriter::create(&folder, &self.manifest).unwrap();
         self.chunks
             .iter()
-            .for_each(|(chunk, attempts)| writer.append(&encoder.encode(chunk, attempts)).unwrap());
+            .for_each(|(chunk, attempts)| writer.append(&encoder.encode(chunk, attempts), &[]).unwrap());
         writer.flush().unwrap();
         Run::new(folder, self.manifest.clone(), self.tally())
     }

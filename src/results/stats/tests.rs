@@ -218,7 +218,7 @@ fn shards_add_up_to_the_whole_and_know_its_worst_puzzles() {
         part.chunks.retain(|(chunk, _)| chunk.serial % 3 == shard);
         assert!(part.summary().groups[0].rows[0].attempts > 0);
         boards.extend(part.tally().worst());
-        merged.absorb(serde_json::from_str(&serde_json::to_string(&part.tally()).unwrap()).unwrap());
+        merged.absorb(serde_json::from_str(&serde_json::to_string(&part.tally()).unwrap()).unwrap(), 0);
     }
     assert!(merged == run.tally());
     assert!(merged.worst().all(|worst| boards.contains(&worst)));

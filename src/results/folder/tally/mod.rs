@@ -1,6 +1,7 @@
 //! Gathering a run's attempts, however many, in bounded memory.
 
 mod histogram;
+mod readings;
 mod solver;
 mod worst;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Chunk, Manifest, RecordReader, RunFolder, RunSettings};
 use crate::base::error::{Context, Error, Result};
+use crate::solver::Counter;
 use solver::Prefix;
 pub(crate) use solver::{CLUSTERS, Sample, SolverTally, Totals};
 pub(crate) use worst::Worst;
@@ -89,7 +91,7 @@ impl Tally {
         }
         let (mut reader, mut attempts) = (RecordReader::open(folder, manifest)?, Vec::new());
         while let Some(chunk) = reader.next(&mut attempts)? {
-            tally.add(&chunk, &attempts);
+            tally.add(&chunk, &attempts, reader.counters());
         }
         Ok(tally)
     }
@@ -116,24 +118,25 @@ impl Tally {
     }
 
     /// Adds a chunk with its attempts, which are in the seeded order.
-    pub(crate) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt]) {
+    pub(crate) fn add(&mut self, chunk: &Chunk, attempts: &[Attempt], counters: &[Counter]) {
         self.last_serial = self.last_serial.max(Some(chunk.serial));
         self.cells[chunk.group][chunk.solver].add(chunk, attempts, self.timeout_ns);
+        self.cells[chunk.group][chunk.solver].readings.add(chunk, counters);
         self.worst[chunk.solver].add(chunk, attempts);
-        if let (Some(cpu_ns), Some(_)) = (chunk.cpu_ns, chunk.time_ns) {
+        if let (Some(cpu_ns), Some(_)) = (chunk.running_ns(), chunk.time_ns) {
             let mut load = Load { chunks: 1, disturbed_chunks: 0, cpu_ns, wall_ns: chunk.wall_ns };
             load.disturbed_chunks = load.is_disturbed().into();
             self.load.absorb(load);
         }
     }
 
-    /// Adds the tally of another shard of the same run.
-    pub(crate) fn absorb(&mut self, other: Self) {
+    /// Adds the tally of a shard, or of a joined run whose solvers start at `first_solver` here.
+    pub(crate) fn absorb(&mut self, other: Self, first_solver: usize) {
         self.last_serial = self.last_serial.max(other.last_serial);
-        for (ours, theirs) in self.cells.iter_mut().flatten().zip(other.cells.into_iter().flatten()) {
-            ours.absorb(theirs);
+        for (ours, theirs) in self.cells.iter_mut().zip(other.cells) {
+            ours[first_solver..].iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.absorb(theirs));
         }
-        for (ours, theirs) in self.worst.iter_mut().zip(other.worst) {
+        for (ours, theirs) in self.worst[first_solver..].iter_mut().zip(other.worst) {
             theirs.0.into_iter().for_each(|worst| ours.offer(worst));
         }
         self.load.absorb(other.load);
@@ -168,8 +171,10 @@ fn samples_per_cell(manifest: &Manifest) -> u64 {
     most
 }
 
-/// If not all attempts fit, later rounds are dropped before any puzzle is.
+/// If not all attempts fit, the first rounds are kept in preference to more puzzles, since the machine's
+/// noise is measured between them.
 fn prefix(puzzles: u64, settings: &RunSettings, capacity: u64) -> Prefix {
-    let puzzles = puzzles.clamp(1, capacity);
+    const ROUNDS_KEPT: u32 = 10;
+    let puzzles = puzzles.min(capacity / u64::from(settings.repeats.clamp(1, ROUNDS_KEPT))).max(1);
     Prefix { puzzles: puzzles as u32, rounds: (capacity / puzzles).min(settings.repeats.into()) as u16 }
 }

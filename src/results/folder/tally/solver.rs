@@ -1,9 +1,10 @@
 //! The counts and sums of one solver's attempts on one group, in bounded space.
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::histogram::Histogram;
+use super::readings::ReadingSums;
 use crate::base::choice::Choice;
 use crate::results::folder::{Attempt, Chunk, Status};
 
@@ -127,7 +128,7 @@ pub(crate) struct SolverTally {
     pub(crate) batched: bool,
     prefix: Prefix,
     /// Attempts, in the order of `Status::ALL`.
-    #[serde(deserialize_with = "padded", serialize_with = "trimmed")]
+    #[serde(deserialize_with = "padded")]
     pub(crate) statuses: [u64; Status::ALL.len()],
     pub(crate) clusters: Vec<Totals>,
     pub(crate) rounds: Vec<Totals>,
@@ -141,6 +142,8 @@ pub(crate) struct SolverTally {
     pub(crate) slowest_success_ns: u64,
     /// The shortest time after which the node limit ended an attempt.
     pub(crate) earliest_node_limit_ns: Option<u64>,
+    #[serde(default)]
+    pub(crate) readings: ReadingSums,
     /// Both are in order of round, then place.
     pub(crate) samples: Vec<Sample>,
     #[serde(rename = "spans")]
@@ -248,6 +251,7 @@ impl SolverTally {
         for (ours, theirs) in [(&mut self.clusters, other.clusters), (&mut self.rounds, other.rounds)] {
             theirs.into_iter().enumerate().for_each(|(index, totals)| slot(ours, index).absorb(totals));
         }
+        self.readings.absorb(other.readings);
         self.nodes.absorb(other.nodes);
         self.guesses.absorb(other.guesses);
         self.trials.absorb(other.trials);
@@ -264,6 +268,16 @@ impl SolverTally {
 
     pub(crate) fn count(&self, status: Status) -> u64 {
         self.statuses[status as usize]
+    }
+
+    /// The time recorded and the time that passed, if the first is far below for most attempts.
+    pub(crate) fn doubted_ns(&self) -> Option<[u64; 2]> {
+        (self.readings.doubted > self.statuses.iter().sum::<u64>() / 2).then_some(self.readings.doubted_ns)
+    }
+
+    /// Whether the solver really attempted any puzzle.
+    pub(crate) fn is_supported(&self) -> bool {
+        self.statuses.iter().sum::<u64>() > self.count(Status::Unsupported)
     }
 
     pub(crate) fn totals(&self) -> Totals {
@@ -298,11 +312,6 @@ fn padded<'de, D: Deserializer<'de>>(stored: D) -> Result<[u64; Status::ALL.len(
     let mut counts = Vec::deserialize(stored)?;
     counts.resize(counts.len().max(Status::ALL.len()), 0);
     counts.try_into().map_err(|_| D::Error::custom("it counts statuses that this dokubench does not know"))
-}
-
-/// Leaves out a last count of 0, so that an older release can open the run.
-fn trimmed<S: Serializer>(counts: &[u64], stored: S) -> Result<S::Ok, S::Error> {
-    counts.strip_suffix(&[0]).unwrap_or(counts).serialize(stored)
 }
 
 /// Lists grow on demand, as a run may have thousands of groups with a puzzle or two each.

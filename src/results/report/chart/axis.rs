@@ -4,7 +4,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 use crate::base::text::percent;
-use crate::results::report::wording::{amount, round_time};
+use crate::results::report::wording::{amount, bytes, round_time};
 use crate::results::stats::Interval;
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,10 @@ impl Axis {
     /// A logarithmic axis of counts that holds those of the values that are above 0.
     pub(super) fn count(values: impl IntoIterator<Item = f64>) -> Self {
         Self::logarithmic(values, amount)
+    }
+
+    pub(super) fn bytes(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::logarithmic(values, bytes)
     }
 
     /// A logarithmic axis of multiples, from 1.

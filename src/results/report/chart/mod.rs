@@ -41,7 +41,7 @@ pub(super) struct Chart {
     draw: fn(&Source<'_>, &mut Canvas),
 }
 
-pub(super) static CHARTS: [Chart; 15] = [
+pub(super) static CHARTS: [Chart; 16] = [
     Chart {
         name: "grades",
         title: "Cost by difficulty",
@@ -135,6 +135,16 @@ pub(super) static CHARTS: [Chart; 15] = [
         needs: "nothing",
         applies: |_| true,
         draw: standings::nodes,
+    },
+    Chart {
+        name: "memory",
+        title: "Peak memory",
+        caption: "The most that one instance held, on a logarithmic scale. For a solver in the harness's process it \
+                  is the heap, without stack or code. For any other it is all that was resident, runtime included.",
+        by_group: true,
+        needs: "a run that recorded memory",
+        applies: |source| source.rows().any(|row| row.peak_bytes > Some(0)),
+        draw: standings::memory,
     },
     Chart {
         name: "time-nodes",

@@ -1,4 +1,4 @@
-//! The charts that set the solvers' figures side by side: times, failures and nodes.
+//! The charts that set the solvers' figures side by side: times, failures, nodes and memory.
 
 use plotters::style::{RGBColor, WHITE};
 
@@ -13,9 +13,10 @@ use crate::results::report::columns::Column;
 use crate::results::report::wording::{self, amount};
 use crate::results::stats::{Figures, Time};
 
-const CAUSES: [(Status, RGBColor); 7] = [
+const CAUSES: [(Status, RGBColor); 8] = [
     (Status::Timeout, ORANGE),
     (Status::NodeLimit, BLUE),
+    (Status::MemoryLimit, GREY),
     (Status::Stuck, SKY),
     (Status::Unconfirmed, GREEN),
     (Status::Crashed, PINK),
@@ -172,4 +173,24 @@ pub(super) fn nodes(source: &Source<'_>, canvas: &mut Canvas) {
     let counts = source.rows().flat_map(|row| [row.nodes, row.guesses, row.trials]).filter_map(plotted);
     RowChart { measure: "mean nodes", axis: Axis::count(counts), limit: None, read: &read, mark: &mark }
         .draw(source, canvas);
+}
+
+pub(super) fn memory(source: &Source<'_>, canvas: &mut Canvas) {
+    let peak = |row: &Figures| row.peak_bytes.filter(|&bytes| bytes > 0).map(|bytes| bytes as f64);
+    let read = |row: &Figures| Reading {
+        figure: Column::Memory.cell(source.summary, row).text,
+        remark: match (row.peak_bytes, source.summary.manifest.solvers[row.solver_index].is_in_process()) {
+            (None, _) => "not measured",
+            (_, true) => "heap",
+            (_, false) => "whole process",
+        }
+        .to_owned(),
+    };
+    let mark = |canvas: &mut Canvas, row: &Figures, track: &Track| {
+        let (Some(bytes), style) = (peak(row), source.styles[row.solver_index]) else { return };
+        track.bar(canvas, [0.0, bytes], 4.0, tint(style.colour, 0.3));
+        style.mark(canvas, track.at(bytes), 5.0);
+    };
+    let axis = Axis::bytes(source.rows().filter_map(peak));
+    RowChart { measure: "peak memory", axis, limit: None, read: &read, mark: &mark }.draw(source, canvas);
 }

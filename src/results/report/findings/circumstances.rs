@@ -1,10 +1,10 @@
 //! How the run was made, where that bears on what its numbers mean.
 
-use super::finding::{Finding, finding, rows_of};
+use super::finding::{Finding, MOST_NAMED, finding, rows_of};
 use crate::base::text::{counted, readable_time, thousands};
 use crate::results::report::caveats;
 use crate::results::report::wording::{self, listed, solver_name};
-use crate::results::stats::Summary;
+use crate::results::stats::{Figures, Summary};
 
 pub(super) fn samples(summary: &Summary) -> Option<Finding> {
     let (manifest, settings) = (&summary.manifest, &summary.manifest.settings);
@@ -28,8 +28,10 @@ pub(super) fn samples(summary: &Summary) -> Option<Finding> {
 pub(super) fn external(summary: &Summary, solver: usize) -> Option<Finding> {
     let (program, name) =
         (summary.manifest.solvers[solver].external.as_ref()?, solver_name(&summary.manifest, solver));
-    let (lead, clock) = if program.self_timed {
+    let (lead, clock) = if summary.manifest.solvers[solver].reports_own_times() {
         (format!("{name}'s times are self-reported."), "They are the program's own readings.")
+    } else if program.self_timed {
+        (format!("{name} is timed call by call."), "The clock is read beside the call, in a host process.")
     } else {
         (format!("{name} is timed from outside."), "Its times include passing puzzles and answers.")
     };
@@ -40,6 +42,34 @@ pub(super) fn external(summary: &Summary, solver: usize) -> Option<Finding> {
         )
     });
     Some(finding(lead, format!("{clock}{}", startup.unwrap_or_default())))
+}
+
+pub(super) fn doubtful_times(summary: &Summary, solver: usize) -> Option<Finding> {
+    let (times, name) =
+        (summary.troubles.solvers[solver].doubted_ns?, solver_name(&summary.manifest, solver));
+    Some(finding(format!("{name}'s own times are far below the time that passed."), caveats::doubt(times)))
+}
+
+pub(super) fn below_resolution(summary: &Summary, solver: usize) -> Option<Finding> {
+    let count: u64 = rows_of(summary, solver).map(|(_, row)| row.below_resolution).sum();
+    let (name, attempts) = (solver_name(&summary.manifest, solver), counted(count, "attempt"));
+    let detail = match summary.manifest.solvers[solver].reports_own_times() {
+        true => "Its clock gave 0, which has no ratio. It needs a finer clock.",
+        false => "Each is recorded as the variation of its start-up, so it may be faster than it looks here.",
+    };
+    (count > 0).then(|| finding(format!("{name}'s time was below the resolution in {attempts}."), detail))
+}
+
+pub(super) fn counters(summary: &Summary, solver: usize) -> Option<Finding> {
+    let describe = |(group, row): (usize, &Figures)| {
+        let means =
+            row.counters.iter().map(|(name, &mean)| format!("{name} {}", wording::signed_amount(mean)));
+        let group = wording::group_name(&summary.manifest, group);
+        (!row.counters.is_empty()).then(|| format!("Means on {group}: {}.", listed(means)))
+    };
+    let groups = Vec::from_iter(rows_of(summary, solver).filter_map(describe).take(MOST_NAMED));
+    let lead = format!("{} reports figures of its own.", solver_name(&summary.manifest, solver));
+    (!groups.is_empty()).then(|| finding(lead, groups.join(" ")))
 }
 
 pub(super) fn parallel(summary: &Summary) -> Option<Finding> {

@@ -43,6 +43,7 @@ fn cause(summary: &Summary, status: Status) -> Option<String> {
             timeout.map_or("timed out".to_owned(), |limit| format!("reached the time limit of {limit}"))
         }
         Status::NodeLimit => "reached the node limit".to_owned(),
+        Status::MemoryLimit => "reached the memory limit".to_owned(),
         Status::Wrong => "gave a wrong answer".to_owned(),
         Status::Crashed => "crashed".to_owned(),
         Status::Unsupported => "met a puzzle that it does not support".to_owned(),

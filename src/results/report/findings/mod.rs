@@ -43,8 +43,15 @@ pub(super) fn topics(summary: &Summary) -> Vec<Topic> {
         summary.by_rating.iter().filter_map(|(source, all)| trends::difficulty(summary, source, all));
     let by_givens = summary.sweeps_of_givens().filter_map(|(side, all)| trends::peak(summary, side, all));
     let circumstances = [circumstances::samples, circumstances::parallel, circumstances::unscrambled];
-    let circumstances =
-        of_solvers(circumstances::external).chain(circumstances.iter().filter_map(|find| find(summary)));
+    let circumstances = [
+        circumstances::doubtful_times,
+        circumstances::external,
+        circumstances::below_resolution,
+        circumstances::counters,
+    ]
+    .into_iter()
+    .flat_map(of_solvers)
+    .chain(circumstances.iter().filter_map(|find| find(summary)));
     let topics = [
         Topic { heading: "Who wins", findings: winners },
         Topic {

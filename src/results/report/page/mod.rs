@@ -73,8 +73,9 @@ fn fill_template(name: &str, values: &Value) -> Result<String, minijinja::Error>
 
 fn results(summary: &Summary, solvers: &[Value]) -> Value {
     use Column::*;
-    let wanted =
-        [Rank, Solved, Mean, Median, P90, P99, Max, Par2, Rounds, Seen, Nodes, Guesses, Trials, Notes];
+    let wanted = [
+        Rank, Solved, Mean, Median, P90, P99, Max, Par2, Rounds, Seen, Nodes, Guesses, Trials, Memory, Notes,
+    ];
     let columns = Column::in_use(&wanted, summary);
     let names = ["solver", "puzzles"].map(|text| json!({ "text": text, "is_text": true }));
     let heading = |column: &Column| json!({ "text": column.heading(), "meaning": column.meaning(), "is_text": column.is_text() });

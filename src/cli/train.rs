@@ -10,9 +10,10 @@ use super::reading::ReadFlags;
 use crate::base::error::Result;
 use crate::base::overwrite::check_writable;
 use crate::base::text::counted;
+use crate::tools::train::fit_simd;
 use crate::tools::{TrainOptions, train};
 
-/// Fit the model that the `learned` solver guesses by
+/// Fit the model that the `learned` solver guesses by, or the weights of `simd`
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     dokubench train diabolical --out model.json\n  \
@@ -21,6 +22,9 @@ pub(super) struct Args {
     /// Files, folders or built-in datasets of 9x9 puzzles, the harder the better; - for standard input
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<String>,
+    /// Print the weights that suit `simd` instead, fitted on the first --keep puzzles of each input
+    #[arg(long, conflicts_with_all = ["out", "rounds", "seed"])]
+    simd: bool,
     /// The model file to write [default: standard output]
     #[arg(long, value_name = "MODEL")]
     out: Option<PathBuf>,
@@ -45,6 +49,15 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let inputs = files::inputs(&self.inputs)?;
+        if self.simd {
+            let (control, _bar) = watched(self.threads.threads);
+            writeln!(
+                io::stdout(),
+                "{}",
+                fit_simd(&inputs, &self.reading.options(), self.keep as usize, &control)?
+            )?;
+            return Ok(Exit::Done);
+        }
         if let Some(path) = &self.out {
             // An earlier model is kept too, as stored runs may name it.
             files::protecting(&inputs, self.force).check(path, || false)?;

@@ -10,7 +10,7 @@ pub(crate) mod hunt;
 pub(crate) mod rate;
 pub(crate) mod solve;
 mod split;
-mod train;
+pub(crate) mod train;
 
 pub use crate::algorithms::training::TrainedModel;
 pub use crate::algorithms::{Encoding, write_dimacs};

@@ -1,12 +1,13 @@
-//! Training the `learned` solver's model on a user's puzzles.
+//! Training the `learned` solver's model on a user's puzzles, and the weights of `simd`.
 
 use super::blocks::for_each_block;
+use crate::algorithms::simd;
 use crate::algorithms::training::{TrainedModel, TrainingSet, fit};
 use crate::base::control::Control;
 use crate::base::error::{Result, ensure};
 use crate::base::text::counted;
-use crate::formats::{ReadOptions, Source};
-use crate::puzzle::Shape;
+use crate::formats::{Block, ReadOptions, Source};
+use crate::puzzle::{Batch, Shape};
 
 /// How to [`train`]. The settings are the flags of `dokubench train`.
 #[derive(Clone, Copy, Debug)]
@@ -51,13 +52,7 @@ pub fn train(
     let (pool, mut set) = (control.pool()?, TrainingSet::new(options.keep as usize));
     for input in inputs {
         for_each_block(input, reading, control, |block| {
-            let (puzzles, shape, at) = (block.puzzles(), block.puzzles().shape(), block.location(0));
-            ensure!(shape == Shape::CLASSIC, Invalid, "{at}: the model is for 9x9 puzzles, not {shape}");
-            ensure!(
-                !puzzles.has_marks(),
-                Invalid,
-                "{at}: the model is trained on plain puzzles, not on pencil marks"
-            );
+            let puzzles = plain_puzzles(block)?;
             pool.install(|| set.offer(puzzles));
             Ok(())
         })?;
@@ -67,4 +62,37 @@ pub fn train(
         control.note(format_args!("left out {puzzles} not shown to have exactly one solution"));
     }
     pool.install(|| fit(set, options.seed, options.rounds, control))
+}
+
+/// The weights that suit the first `keep` puzzles of each input, as they are written in the source.
+pub(crate) fn fit_simd(
+    inputs: &[Source],
+    reading: &ReadOptions,
+    keep: usize,
+    control: &Control,
+) -> Result<String> {
+    let mut sets = vec![Vec::new(); inputs.len()];
+    for (input, set) in inputs.iter().zip(&mut sets) {
+        for_each_block(input, reading, control, |block| {
+            set.extend(plain_puzzles(block)?.cells().as_chunks().0.iter().take(keep - set.len()));
+            Ok(())
+        })?;
+    }
+    let (weights, guesses) = control.pool()?.install(|| simd::fit(&sets, control))?;
+    for (input, [plain, fitted]) in inputs.iter().zip(guesses) {
+        control
+            .note(format_args!("mean guesses on {}: {plain:.2} unfitted, {fitted:.2} fitted", input.name()));
+    }
+    Ok(format!("{weights:?}"))
+}
+
+fn plain_puzzles(block: &Block) -> Result<Batch<'_>> {
+    let (puzzles, shape, at) = (block.puzzles(), block.puzzles().shape(), block.location(0));
+    ensure!(shape == Shape::CLASSIC, Invalid, "{at}: the model is for 9x9 puzzles, not {shape}");
+    ensure!(
+        !puzzles.has_marks(),
+        Invalid,
+        "{at}: the model is trained on plain puzzles, not on pencil marks"
+    );
+    Ok(puzzles)
 }

@@ -1,33 +1,39 @@
 //! Constraint propagation and search on many 9x9 grids at once, one in each lane of a vector.
 //!
-//! A *round* loads a grid into every lane, applies singles, locked candidates and hidden triples to
-//! all of them without a branch ([`rules`], [`sweep`], [`wide`]), and stores them again. Between
-//! rounds a lane that is stuck makes a guess ([`guess`]), and one that is solved or contradictory
-//! steps back or takes the next puzzle ([`search`]).
+//! A *round* loads a grid into every lane, applies singles, locked candidates and hidden triples to all of
+//! them without a branch ([`rules`], [`board`]), and stores them again. Grids that are stuck wait until they
+//! too fill a vector, and are then [`split`] where that does most ([`impact`]). [`search`] keeps the queues.
 //!
 //! When the puzzles run out, idle lanes take over branches from busy ones, which is also how a single
-//! puzzle fills the vector. Until it does, its grids spread over three lanes each ([`narrow`]). The
-//! kernel is written once, over the few operations of a [`word`], which each [`backend`] provides.
+//! puzzle fills the vector. Until it does, its grids spread over three lanes each, and those that are nearly
+//! solved get a quicker guess ([`pairs`]). The kernel is written once, over the few operations of a
+//! [`word`], which each [`backend`] provides.
 //!
-//! A node is the puzzle itself or one guess.
+//! A node is the puzzle itself or one guess. A split three ways is two guesses.
 
 mod backend;
-mod guess;
-mod narrow;
+mod board;
+mod fit;
+mod impact;
+mod jobs;
+mod lanes;
+mod pairs;
+mod queue;
 mod rules;
-mod scorer;
 mod search;
 mod slot;
+mod split;
 mod stacks;
-mod sweep;
 #[cfg(test)]
 mod tests;
-mod wide;
+mod weights;
 mod word;
 
 use backend::Kernel;
-use search::Work;
+pub(crate) use fit::fit;
+use jobs::Work;
 use slot::CELLS;
+use weights::Weights;
 
 use crate::puzzle::{Batch, Shape};
 use crate::solver::{Algorithm, Claim, Goal, Limits, Meter, Outcome, Parameter, Solver, Task};
@@ -70,7 +76,7 @@ pub fn solve_many(puzzles: &[[u8; 81]]) -> Vec<Option<[u8; 81]>> {
     // In parts, so that the buffers stay in the cache.
     let part_size = puzzles.len().clamp(1, 2048);
     let (mut answers, mut outcomes) = (vec![[0; CELLS]; part_size], vec![Outcome::default(); part_size]);
-    let (mut kernel, limits) = ((backend::fastest().kernel)(), &Limits::default());
+    let (mut kernel, limits) = ((backend::fastest().kernel)(Weights::FITTED), &Limits::default());
     let mut solutions = Vec::with_capacity(puzzles.len());
     for puzzles in puzzles.chunks(part_size) {
         let (answers, outcomes) = (&mut answers[..puzzles.len()], &mut outcomes[..puzzles.len()]);
@@ -94,7 +100,7 @@ struct LaneSolver {
 
 impl LaneSolver {
     fn with(backend: &backend::Backend) -> Self {
-        Self { kernel: (backend.kernel)() }
+        Self { kernel: (backend.kernel)(Weights::FITTED) }
     }
 
     fn on(name: &str) -> Result<Self, String> {

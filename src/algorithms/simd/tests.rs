@@ -4,7 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::{CELLS, LaneSolver, backend, solve_many};
+use super::backend::portable::Portable;
+use super::board::{Board, NARROW, WIDE};
+use super::impact::Scorer;
+use super::slot::Slot;
+use super::split::FIRST_LINE;
+use super::stacks::{Stacks, Top};
+use super::word::{MOST_LANES, Word};
+use super::{CELLS, LaneSolver, Weights, backend, solve_many};
+use crate::base::control::Control;
 use crate::base::random::Rng;
 use crate::puzzle::{Batch, Grid, Puzzle, Puzzles, Shape, Symmetry, verify};
 use crate::solver::{Claim, Goal, Limits, Meter, Outcome, Registry, Solver, Stop, Task};
@@ -129,10 +137,10 @@ impl Oracle {
     }
 }
 
-/// Compares counts on 820 grids, in batches of each size from 0 to 40. Returns the true counts.
+/// Compares counts on 1,020 grids, in batches of each size from 0 to 40 and in one of 200. Returns the true counts.
 fn compare_with_dlx(seed: u64) -> Vec<u64> {
     let (mut oracle, mut backends, mut all_counts) = (Oracle::new(seed), backends(), Vec::new());
-    for size in 0..=40 {
+    for size in (0..=40).chain([200]) {
         let puzzles: Vec<_> = (0..size).map(|_| oracle.any_grid()).collect();
         let counts: Vec<_> = puzzles.iter().map(|puzzle| oracle.solve(puzzle, 200).0).collect();
         for (name, solver) in &mut backends {
@@ -160,7 +168,7 @@ fn counts_agree_with_dlx_in_batches_of_every_size() {
 #[test]
 #[ignore = "takes minutes; run it with --release"]
 fn counts_agree_with_dlx_on_a_million_grids() {
-    assert!((100..1320).map(|seed| compare_with_dlx(seed).len()).sum::<usize>() >= 1_000_000);
+    assert!((100..1081).map(|seed| compare_with_dlx(seed).len()).sum::<usize>() >= 1_000_000);
 }
 
 #[test]
@@ -180,28 +188,81 @@ fn one_puzzle_spread_over_the_lanes_is_counted_exactly() {
     }
 }
 
-#[test]
-fn the_narrow_board_deduces_what_the_wide_one_does() {
-    use super::backend::portable::Portable;
-    use super::{narrow::NarrowBoard, slot::Slot, sweep::Status, wide::WideBoard, word::Word};
-
-    let (mut oracle, mut wide, mut narrow) =
-        (Oracle::new(5), WideBoard::new(), NarrowBoard::<Portable>::new());
-    let of_lane =
-        |status: Status, lane: u32| [status.dead, status.solved, status.stuck].map(|lanes| lanes >> lane & 1);
-    for _ in 0..300 {
-        let (grid, mut slot) = (oracle.any_grid(), Slot::EMPTY);
-        Portable::encode(&grid, &mut slot);
-        wide.cells = std::array::from_fn(|cell| Portable::splat(slot.0[cell]));
-        narrow.load(4, &slot);
-        wide.summarise();
-        narrow.summarise();
-        for _ in 0..4 {
-            assert_eq!(of_lane(narrow.propagate(), 4), of_lane(wide.propagate(), 0), "{}", classic(&grid));
-            narrow.store(4, &mut slot);
-            assert_eq!(slot.0[..CELLS], wide.cells.map(|cell| cell.lanes()[0]), "{}", classic(&grid));
+/// A grid after some rounds in a wide board's first lane, or in a narrow board.
+fn propagated(grid: &Cells, is_wide: bool) -> (Slot, [bool; 2]) {
+    let (mut stacks, tops) = (Stacks::<Portable>::new(), [Top::bottom_of(1); MOST_LANES]);
+    Portable::encode(grid, stacks.get_mut(tops[0]));
+    let (mut wide, mut narrow) = (Board::<Portable, WIDE>::new(), Board::<Portable, NARROW>::new());
+    loop {
+        let status = if is_wide {
+            wide.propagate(&mut stacks.wide([&tops]))
+        } else {
+            narrow.propagate(&mut stacks.narrow(&tops), 1)
+        };
+        if status.settled() & 1 == 1 {
+            return (*stacks.get(tops[0]), [status.dead & 1 == 1, status.solved & 1 == 1]);
         }
     }
+}
+
+#[test]
+fn the_narrow_board_deduces_what_the_wide_one_does() {
+    let mut oracle = Oracle::new(5);
+    for grid in (0..300).map(|_| oracle.any_grid()) {
+        assert_eq!(propagated(&grid, false), propagated(&grid, true), "{}", classic(&grid));
+    }
+}
+
+#[test]
+fn a_grid_gets_the_same_split_scored_alone_or_among_many() {
+    let (mut oracle, mut stacks) = (Oracle::new(6), Stacks::<Portable>::new());
+    let (mut scorer, mut kinds) = (Scorer::<Portable>::new(Weights::FITTED), [0; 2]);
+    for _ in 0..10 {
+        let tops = [1, 9].map(|first| std::array::from_fn(|lane| Top::bottom_of(first + lane as u8 % 8)));
+        (1..=16)
+            .for_each(|stack| *stacks.get_mut(Top::bottom_of(stack)) = propagated(&oracle.proper(), true).0);
+        scorer.load(&stacks.wide([&tops[0], &tops[1]]));
+        let cheapest = scorer.score_loaded();
+        for (word, lane) in (0..16).map(|index| (index / 8, index % 8)) {
+            let (choices, alone) =
+                (cheapest.of(word), scorer.score_few([stacks.get(tops[word][lane]); 4])[0]);
+            assert_eq!(alone, (choices.made >> lane & 1 == 1).then_some(choices.splits[lane]));
+            kinds[usize::from(alone >= Some(FIRST_LINE))] += usize::from(alone.is_some());
+        }
+    }
+    assert!(kinds.iter().all(|&count| count > 5), "{kinds:?}");
+}
+
+#[test]
+fn large_batches_agree_with_dlx_and_keep_to_the_node_limit() {
+    let mut oracle = Oracle::new(7);
+    let puzzles = Vec::from_iter(
+        (0..600).map(|index| if index % 5 == 0 { oracle.any_grid() } else { oracle.proper() }),
+    );
+    let expected = Vec::from_iter(puzzles.iter().map(|puzzle| Claim::found(oracle.solve(puzzle, 2).0)));
+    for (name, mut solver) in backends() {
+        assert_eq!(
+            claims(&attempt(&mut solver, &puzzles, Goal::UNIQUE, &Limits::default())),
+            expected,
+            "{name}"
+        );
+        let limited = attempt(&mut solver, &puzzles, Goal::UNIQUE, &Limits::new(None, Some(6)));
+        for (outcome, &expected) in limited.iter().zip(&expected) {
+            let is_stopped = (outcome.claim, outcome.nodes) == (Stop::NodeLimit.into(), Some(6));
+            assert!(
+                is_stopped || (outcome.claim == expected && outcome.nodes <= Some(6)),
+                "{name}: {outcome:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn fitting_saves_guesses() {
+    let mut oracle = Oracle::new(8);
+    let sets = [Vec::from_iter((0..64).map(|_| oracle.scrambled(&cells(HARD))))];
+    let [plain, fitted] = super::fit(&sets, &Control::default()).unwrap().1[0];
+    assert!(fitted < plain, "{fitted} against {plain}");
 }
 
 #[test]

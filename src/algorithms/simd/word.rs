@@ -1,41 +1,70 @@
-//! The operations that a back end provides, and the memory that they work on.
-
-#![allow(unsafe_code, reason = "unchecked access to the slots, and prefetching")]
+//! The operations that a back end provides.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::scorer::CellScorer;
-use super::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
+use super::pairs::Pairs;
+use super::slot::{Bytes, CANDIDATES_OF_GIVEN, CELLS, Digits, PLACE_OF, PLACES, Slot};
+use crate::base::bits::Members;
+
+/// The top grid of a stack, as [`stacks`](super::stacks) numbers it.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Top(pub(super) u32);
 
 /// A set of lanes, a bit for each.
 pub(super) type LaneSet = u32;
+/// The lanes of the widest back end.
+pub(super) const MOST_LANES: usize = 32;
+/// Sixteen bytes, or eight lanes: the part of a register within which bytes and lanes can move.
+pub(super) type Block = [u8; 16];
 
-/// One register: a set of digits in each of [`LANES`](Self::LANES) lanes.
+/// One register: a set of digits in each of [`LANES`](Self::LANES) lanes, or twice as many bytes.
 pub(super) trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     const LANES: usize;
+    const BLOCKS: usize = Self::LANES / 8;
     const ZERO: Self;
+    /// False if moving bytes or lanes within a word is a loop over them.
+    const SHUFFLES: bool = true;
+
+    /// Runs `stage` as a function of its own that may use this back end's instructions. The closure and
+    /// all that it calls must be `#[inline(always)]`.
+    fn stage<T>(stage: impl FnOnce() -> T) -> T;
 
     fn lanes(&self) -> &[Digits];
     fn lanes_mut(&mut self) -> &mut [Digits];
+    /// Takes as many of the blocks as it has room for.
+    fn from_blocks(blocks: [&Block; 4]) -> Self;
+    fn block(self, index: usize) -> Block;
 
     /// The same value in every lane.
     fn splat(value: Digits) -> Self;
-
     /// The digits of `self` that are not in `other`.
     fn without(self, other: Self) -> Self;
     /// Wrapping addition.
     fn plus(self, other: Self) -> Self;
     fn saturating_minus(self, other: Self) -> Self;
+    fn least(self, other: Self) -> Self;
+    /// Each lane shifted down by three bits.
+    fn eighth(self) -> Self;
     /// `self` in the lanes where `test` is zero, and zero in the others.
     fn where_zero(self, test: Self) -> Self;
     fn zero_lanes(self) -> LaneSet;
+    /// Alternates the lanes of two words in each block: first their lower halves, then their upper halves.
+    fn zip(self, other: Self) -> [Self; 2];
 
-    /// Copies each lane's top slot into that lane of `cells`.
-    fn gather<const L: usize>(tops: &Tops<'_, L>, cells: &mut [Self; CELLS]);
-    /// The reverse of [`gather`](Self::gather).
-    fn scatter<const L: usize>(cells: &[Self; CELLS], tops: &mut Tops<'_, L>);
+    /// Wrapping.
+    fn bytes_plus(self, other: Self) -> Self;
+    fn bytes_saturating_plus(self, other: Self) -> Self;
+    fn bytes_saturating_minus(self, other: Self) -> Self;
+    /// Rounded up.
+    fn bytes_mean(self, other: Self) -> Self;
+    fn zip_bytes(self, other: Self) -> [Self; 2];
+    /// Makes a byte of each lane, all of which must fit. Each block gets eight of `self`, then eight of `other`.
+    fn pack(self, other: Self) -> Self;
+    /// For each of `indices`, which are below 16, that byte of the same block of `self`.
+    fn look_up(self, indices: Self) -> Self;
 
     /// Reads the first lanes of a slice.
     #[inline(always)]
@@ -48,6 +77,23 @@ pub(super) trait Word:
     #[inline(always)]
     fn store(self, to: &mut [Digits]) {
         to[..Self::LANES].copy_from_slice(self.lanes());
+    }
+
+    #[inline(always)]
+    fn splat_byte(value: u8) -> Self {
+        Self::splat(Digits::from_ne_bytes([value; 2]))
+    }
+
+    /// The same bytes in every block, for [`look_up`](Self::look_up).
+    #[inline(always)]
+    fn table(bytes: &Block) -> Self {
+        Self::from_blocks([bytes; 4])
+    }
+
+    /// The same value. It makes the compiler work it out now, where putting that off would spill registers.
+    #[inline(always)]
+    fn now(self) -> Self {
+        self
     }
 
     #[inline(always)]
@@ -68,123 +114,135 @@ pub(super) trait Word:
         (self ^ below).saturating_minus(below)
     }
 
-    /// `self` where it has a digit, otherwise `fallback`.
+    /// `self` without `others`, in the lanes where `test` has a digit.
     #[inline(always)]
-    fn if_any(self, fallback: Self) -> Self {
-        self | fallback.where_zero(self)
+    fn without_if(self, others: Self, test: Self) -> Self {
+        self.without(others) | self.where_zero(test)
     }
 
-    /// `self` where it has three digits or more, otherwise `superset`.
+    /// `self` without `others`, in the lanes where that leaves three digits or more.
     #[inline(always)]
-    fn if_three_or_more(self, superset: Self) -> Self {
-        self | superset.where_zero(self.without_lowest().without_lowest())
+    fn without_if_three_remain(self, others: Self) -> Self {
+        self.without_if(others, self.without(others).without_lowest().without_lowest())
     }
 
     /// In each group of four lanes, the first three take the value `BY` places on, wrapping round
     /// among themselves. The fourth may take any.
     #[inline(always)]
     fn rotate_threes<const BY: usize>(self) -> Self {
-        let mut rotated = self;
-        for (to, from) in rotated.lanes_mut().chunks_exact_mut(4).zip(self.lanes().chunks_exact(4)) {
-            (to[0], to[1], to[2]) = (from[BY % 3], from[(BY + 1) % 3], from[(BY + 2) % 3]);
-        }
-        rotated
+        self.look_up(Self::table(&const { rotation_of_threes(BY) }))
     }
 
-    /// The places of `value` among `bytes`, a bit for each.
+    /// Transposes the 4x4 blocks of four words that have so many.
     #[inline(always)]
-    fn positions(bytes: &[u8; PADDED], value: u8) -> u128 {
-        let mut flags = [0; PADDED];
-        for (flag, &byte) in flags.iter_mut().zip(bytes) {
+    fn transpose_blocks(words: [Self; 4]) -> [Self; 4] {
+        words
+    }
+
+    /// The places that hold `value`, a bit for each.
+    #[inline(always)]
+    fn places_of(bytes: &Bytes, value: u8) -> u128 {
+        let (mut flags, mut places) = ([0; PLACES], 0);
+        for (flag, &byte) in flags.iter_mut().zip(&bytes.0) {
             *flag = u8::from(byte == value);
         }
-        let mut positions = 0;
         for (group, &flags) in flags.as_chunks().0.iter().enumerate() {
             // The product collects the low bits of eight bytes in its top byte.
             let bits = u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            positions |= u128::from(bits) << (group * 8);
+            places |= u128::from(bits) << (group * 8);
         }
-        positions
+        places
     }
 
-    /// A cell with a high score among `choices`, which is not empty.
+    /// The place of a pair with a high score.
     #[inline(always)]
-    fn best_choice(scorer: &CellScorer, choices: u128) -> usize {
-        scorer.best_of(choices)
+    fn best_pair(pairs: &Pairs) -> usize {
+        pairs.best()
+    }
+
+    /// Copies the items of the `chosen` lanes to the start of `room`, and anything to the rest.
+    #[inline(always)]
+    fn compress(items: &[Top; MOST_LANES], chosen: LaneSet, room: &mut [Top; MOST_LANES]) {
+        // It has no branch, since which they are is as good as random.
+        let mut added = 0;
+        for (lane, &item) in items[..Self::LANES].iter().enumerate() {
+            room[added] = item;
+            added += (chosen >> lane & 1) as usize;
+        }
     }
 
     /// Turns givens into candidates.
     #[inline(always)]
     fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        for (cell, &given) in slot.0.iter_mut().zip(givens) {
-            *cell = CANDIDATES_OF_GIVEN[usize::from(given) % 16];
+        for (&place, &given) in PLACE_OF.iter().zip(givens) {
+            slot.0[usize::from(place)] = CANDIDATES_OF_GIVEN[usize::from(given) % 16];
         }
     }
 
     /// Turns the candidates of a solved grid into digits.
     #[inline(always)]
     fn decode(slot: &Slot, digits: &mut [u8; CELLS]) {
-        for (digit, cell) in digits.iter_mut().zip(&slot.0) {
-            *digit = cell.trailing_zeros() as u8 + 1;
+        for (&place, digit) in PLACE_OF.iter().zip(digits) {
+            *digit = slot.0[usize::from(place)].trailing_zeros() as u8 + 1;
         }
     }
 }
 
-/// The slot that each lane is working on, with the bounds checked once and not at every access.
-pub(super) struct Tops<'a, const L: usize> {
-    slots: &'a mut [Slot],
-    /// In bytes, which saves a multiplication at every access.
-    offsets: [u32; L],
-}
-
-impl<'a, const L: usize> Tops<'a, L> {
-    #[inline(always)]
-    pub(super) fn new(slots: &'a mut [Slot], indexes: &[u32; L]) -> Self {
-        let (mut highest, mut offsets) = (0, [0; L]);
-        for (offset, &index) in offsets.iter_mut().zip(indexes) {
-            (highest, *offset) = (index.max(highest), index.wrapping_mul(size_of::<Slot>() as u32));
-        }
-        assert!((highest as usize) < slots.len() && size_of_val(slots) <= u32::MAX as usize);
-        Self { slots, offsets }
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, lane: usize) -> &[Digits] {
-        // SAFETY: `new` checked that each offset is that of one of the slots, which are still borrowed.
-        unsafe { &(*self.slots.as_ptr().byte_add(self.offsets[lane] as usize)).0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn get_mut(&mut self, lane: usize) -> &mut [Digits] {
-        // SAFETY: as in `get`.
-        unsafe { &mut (*self.slots.as_mut_ptr().byte_add(self.offsets[lane] as usize)).0 }
-    }
-
-    /// Gathers one cell, lane by lane. The vector back ends need it for the 81st.
-    #[inline(always)]
-    pub(super) fn gather_cell(&self, cell: usize, into: &mut impl Word) {
-        for (lane, digits) in into.lanes_mut().iter_mut().enumerate() {
-            *digits = self.get(lane)[cell];
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn scatter_cell(&mut self, cell: usize, from: &impl Word) {
-        for (lane, &digits) in from.lanes().iter().enumerate() {
-            self.get_mut(lane)[cell] = digits;
-        }
-    }
-}
-
-/// Asks for an item, of up to two cache lines, to be fetched before it is needed.
+/// The remainder changes nothing, but spares a check at each use as an index.
 #[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let item = items.as_ptr().wrapping_add(index).cast::<i8>();
-    for _address in [item, item.wrapping_add(64)] {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has this instruction, and it accepts any address.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
-        }
-    }
+pub(super) fn lanes_of(lanes: LaneSet) -> impl Iterator<Item = usize> {
+    Members(lanes).map(|lane| lane % MOST_LANES)
 }
+
+#[inline(always)]
+pub(super) fn first_lanes(count: usize) -> LaneSet {
+    ((1u64 << count) - 1) as LaneSet
+}
+
+const fn rotation_of_threes(by: usize) -> Block {
+    let (mut sources, mut byte) = ([0; 16], 0);
+    while byte < sources.len() {
+        let lane = byte / 2;
+        sources[byte] = ((lane / 4 * 4 + (lane % 4 + by) % 3) * 2 + byte % 2) as u8;
+        byte += 1;
+    }
+    sources
+}
+
+/// Transposes the 8x8 matrix of lanes that eight words hold in each block.
+#[inline(always)]
+pub(super) fn transpose<W: Word>(mut rows: [W; 8]) -> [W; 8] {
+    // Each perfect shuffle trades one bit of the row's number for one of the lane's.
+    for _ in 0..3 {
+        let ([a, b], [c, d]) = (rows[0].zip(rows[4]), rows[1].zip(rows[5]));
+        let ([e, f], [g, h]) = (rows[2].zip(rows[6]), rows[3].zip(rows[7]));
+        rows = [a, b, c, d, e, f, g, h];
+    }
+    rows
+}
+
+/// The same for 8x16 bytes. Each word of the result has one column in the lower half of each block, and
+/// the next in the upper half.
+#[inline(always)]
+pub(super) fn transpose_bytes<W: Word>(mut rows: [W; 8]) -> [W; 8] {
+    for _ in 0..3 {
+        let ([a, b], [c, d]) = (rows[0].zip_bytes(rows[4]), rows[1].zip_bytes(rows[5]));
+        let ([e, f], [g, h]) = (rows[2].zip_bytes(rows[6]), rows[3].zip_bytes(rows[7]));
+        rows = [a, b, c, d, e, f, g, h];
+    }
+    rows
+}
+
+/// Repeats a block of code for each of some numbers. A loop that the compiler left rolled would keep its
+/// arrays in memory, not in registers.
+macro_rules! unrolled {
+    ($index:ident in 0..3 => $body:expr) => { unrolled!($index in [0, 1, 2] => $body) };
+    ($index:ident in 0..8 => $body:expr) => { unrolled!($index in [0, 1, 2, 3, 4, 5, 6, 7] => $body) };
+    ($index:ident in 0..9 => $body:expr) => { unrolled!($index in [0, 1, 2, 3, 4, 5, 6, 7, 8] => $body) };
+    ($index:ident in [$($value:expr),*] => $body:expr) => {{$({
+        let $index: usize = $value;
+        $body;
+    })*}};
+}
+
+pub(super) use unrolled;

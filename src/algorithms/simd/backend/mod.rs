@@ -2,8 +2,7 @@
 //!
 //! A back end that needs special instructions keeps its word types to itself, and hands out only a
 //! [`Kernel`], after checking that the processor has them.
-//! The kernel is force-inlined into one function that enables them, so it avoids closures, which
-//! would be compiled without.
+//! Each stage of the kernel is force-inlined into a function that enables them.
 
 #![allow(unsafe_code, reason = "vector intrinsics")]
 

@@ -4,9 +4,10 @@ use std::arch::aarch64::*;
 
 use super::kernel::{Backend, Kernel};
 use super::register::*;
-use crate::algorithms::simd::search::{LaneSearch, Work};
-use crate::algorithms::simd::slot::{ALL, CANDIDATES_OF_GIVEN, CELLS, Digits, Slot};
-use crate::algorithms::simd::word::{LaneSet, Tops, Word};
+use crate::algorithms::simd::search::Search;
+use crate::algorithms::simd::slot::{CELLS, Digits, PLACE_OF, Slot};
+use crate::algorithms::simd::weights::Weights;
+use crate::algorithms::simd::word::{Block, LaneSet, Word};
 
 pub(super) const BACKEND: Backend = Backend { name: "neon", is_available, kernel };
 
@@ -14,22 +15,9 @@ fn is_available() -> bool {
     std::arch::is_aarch64_feature_detected!("neon")
 }
 
-fn kernel() -> Box<dyn Kernel> {
+fn kernel(weights: Weights) -> Box<dyn Kernel> {
     assert!(is_available());
-    Box::new(NeonKernel(LaneSearch::new()))
-}
-
-struct NeonKernel(LaneSearch<Neon, 8>);
-
-impl Kernel for NeonKernel {
-    fn run(&mut self, work: Work<'_>) {
-        #[target_feature(enable = "neon")]
-        fn run(search: &mut LaneSearch<Neon, 8>, work: Work<'_>) {
-            search.run(work);
-        }
-        // SAFETY: `kernel` checked this feature before it built `self`.
-        unsafe { run(&mut self.0, work) }
-    }
+    Box::new(Search::<Neon>::new(weights))
 }
 
 #[derive(Clone, Copy)]
@@ -38,11 +26,11 @@ struct Neon(uint16x8_t);
 
 bit_operators!(Neon: vandq_u16, vorrq_u16, veorq_u16);
 
-impl Zip for Neon {
-    #[inline(always)]
-    fn zip(self, other: Self) -> [Self; 2] {
-        vector!([Self(vzip1q_u16(self.0, other.0)), Self(vzip2q_u16(self.0, other.0))])
-    }
+/// Runs an intrinsic on the bytes of two registers.
+macro_rules! on_bytes {
+    ($intrinsic:ident($a:expr, $b:expr)) => {
+        vreinterpretq_u16_u8($intrinsic(vreinterpretq_u8_u16($a), vreinterpretq_u8_u16($b)))
+    };
 }
 
 impl Word for Neon {
@@ -51,6 +39,34 @@ impl Word for Neon {
         without(a, b) = vbicq_u16(a, b);
         plus(a, b) = vaddq_u16(a, b);
         saturating_minus(a, b) = vqsubq_u16(a, b);
+        least(a, b) = vminq_u16(a, b);
+        where_zero(a, b) = vandq_u16(a, vceqzq_u16(b));
+        bytes_plus(a, b) = on_bytes!(vaddq_u8(a, b));
+        bytes_saturating_plus(a, b) = on_bytes!(vqaddq_u8(a, b));
+        bytes_saturating_minus(a, b) = on_bytes!(vqsubq_u8(a, b));
+        bytes_mean(a, b) = on_bytes!(vrhaddq_u8(a, b));
+        pack(a, b) = on_bytes!(vuzp1q_u8(a, b));
+        look_up(a, b) = on_bytes!(vqtbl1q_u8(a, b));
+    }
+    zips! {
+        zip = vzip1q_u16, vzip2q_u16;
+    }
+
+    #[inline(never)]
+    fn stage<T>(stage: impl FnOnce() -> T) -> T {
+        stage()
+    }
+
+    #[inline(always)]
+    fn from_blocks([block, ..]: [&Block; 4]) -> Self {
+        // SAFETY: any bits are a valid register.
+        Self(unsafe { std::mem::transmute::<Block, uint16x8_t>(*block) })
+    }
+
+    #[inline(always)]
+    fn block(self, _: usize) -> Block {
+        // SAFETY: any bits are valid bytes.
+        unsafe { std::mem::transmute(self.0) }
     }
 
     #[inline(always)]
@@ -59,8 +75,8 @@ impl Word for Neon {
     }
 
     #[inline(always)]
-    fn where_zero(self, test: Self) -> Self {
-        self & Self(vector!(vceqzq_u16(test.0)))
+    fn eighth(self) -> Self {
+        Self(vector!(vshrq_n_u16::<3>(self.0)))
     }
 
     #[inline(always)]
@@ -70,51 +86,32 @@ impl Word for Neon {
     }
 
     #[inline(always)]
-    fn if_any(self, fallback: Self) -> Self {
-        Self(vector!(vbslq_u16(vceqzq_u16(self.0), fallback.0, self.0)))
+    fn zip_bytes(self, other: Self) -> [Self; 2] {
+        vector!([Self(on_bytes!(vzip1q_u8(self.0, other.0))), Self(on_bytes!(vzip2q_u8(self.0, other.0)))])
     }
 
     #[inline(always)]
-    fn gather<const L: usize>(tops: &Tops<'_, L>, cells: &mut [Self; CELLS]) {
-        tops.gather_cell(80, &mut cells[80]);
-        for (block, cells) in cells.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let mut rows = [Self::ZERO; 8];
-            for (lane, row) in rows.iter_mut().enumerate() {
-                *row = Self::load(&tops.get(lane)[block * 8..]);
+    fn without_if(self, others: Self, test: Self) -> Self {
+        Self(vector!(vbslq_u16(vceqzq_u16(test.0), self.0, self.without(others).0)))
+    }
+
+    #[inline(always)]
+    fn decode(slot: &Slot, answer: &mut [u8; CELLS]) {
+        for (band, (cells, answer)) in
+            slot.0.as_chunks::<32>().0.iter().zip(answer.as_chunks_mut::<27>().0).enumerate()
+        {
+            let digits = |group: usize| {
+                Self(vector!(vsubq_u16(vdupq_n_u16(16), vclzq_u16(Self::load(&cells[group * 8..]).0))))
+            };
+            let (first, second) = (digits(0).pack(digits(1)), digits(2).pack(digits(3)));
+            for start in [0, 27 - 16] {
+                let places: Block = std::array::from_fn(|index| PLACE_OF[band * 27 + start + index] % 32);
+                let found = Self(vector!({
+                    let table = uint8x16x2_t(vreinterpretq_u8_u16(first.0), vreinterpretq_u8_u16(second.0));
+                    vreinterpretq_u16_u8(vqtbl2q_u8(table, vreinterpretq_u8_u16(Self::table(&places).0)))
+                }));
+                answer[start..][..16].copy_from_slice(&found.block(0));
             }
-            *cells = transpose(rows);
         }
-    }
-
-    #[inline(always)]
-    fn scatter<const L: usize>(cells: &[Self; CELLS], tops: &mut Tops<'_, L>) {
-        tops.scatter_cell(80, &cells[80]);
-        for (block, &cells) in cells.as_chunks::<8>().0.iter().enumerate() {
-            for (lane, row) in transpose(cells).iter().enumerate() {
-                row.store(&mut tops.get_mut(lane)[block * 8..]);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        for (givens, cells) in givens.as_chunks::<8>().0.iter().zip(slot.0.as_chunks_mut::<8>().0) {
-            // SAFETY: the chunk is the 8 bytes that are read.
-            let givens = Self(unsafe { vmovl_u8(vld1_u8(givens.as_ptr())) });
-            // A blank shifts by -1, which leaves nothing.
-            let bit = Self(vector!(vshlq_u16(vdupq_n_u16(1), vreinterpretq_s16_u16(givens.minus_one().0))));
-            (bit.if_any(Self::splat(ALL)) & Self::splat(ALL)).store(cells);
-        }
-        slot.0[80] = CANDIDATES_OF_GIVEN[usize::from(givens[80]) % 16];
-    }
-
-    #[inline(always)]
-    fn decode(slot: &Slot, digits: &mut [u8; CELLS]) {
-        for (cells, digits) in slot.0.as_chunks::<8>().0.iter().zip(digits.as_chunks_mut::<8>().0) {
-            let found = vector!(vmovn_u16(vsubq_u16(vdupq_n_u16(16), vclzq_u16(Self::load(cells).0))));
-            // SAFETY: the chunk is the 8 bytes that are written.
-            unsafe { vst1_u8(digits.as_mut_ptr(), found) }
-        }
-        digits[80] = slot.0[80].trailing_zeros() as u8 + 1;
     }
 }

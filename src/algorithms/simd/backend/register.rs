@@ -1,23 +1,5 @@
 //! What the back ends that wrap a vector register have in common.
 
-/// A word made of groups of eight lanes, which can be interleaved within each group.
-pub(super) trait Zip: Copy {
-    /// Alternates the lanes of two groups: first their lower halves, then their upper halves.
-    fn zip(self, other: Self) -> [Self; 2];
-}
-
-/// Transposes the 8x8 matrix that eight words hold in each group of lanes.
-#[inline(always)]
-pub(super) fn transpose<W: Zip>(mut rows: [W; 8]) -> [W; 8] {
-    // Each perfect shuffle trades one bit of the row number for one of the lane number.
-    for _ in 0..3 {
-        let ([a, b], [c, d]) = (rows[0].zip(rows[4]), rows[1].zip(rows[5]));
-        let ([e, f], [g, h]) = (rows[2].zip(rows[6]), rows[3].zip(rows[7]));
-        rows = [a, b, c, d, e, f, g, h];
-    }
-    rows
-}
-
 /// Implements `&`, `|` and `^` for a register's wrapper.
 macro_rules! bit_operators {
     ($word:ident $(<$flag:ident>)?: $and:ident, $or:ident, $xor:ident) => {
@@ -41,6 +23,16 @@ macro_rules! combinators {
         fn $method(self, other: Self) -> Self {
             let ($a, $b) = (self.0, other.0);
             Self(vector!($intrinsic))
+        }
+    )*};
+}
+
+/// Implements methods that interleave two words: `zip = lower, upper;`.
+macro_rules! zips {
+    ($($method:ident = $lower:ident, $upper:ident;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> [Self; 2] {
+            vector!([Self($lower(self.0, other.0)), Self($upper(self.0, other.0))])
         }
     )*};
 }
@@ -75,4 +67,4 @@ macro_rules! vector {
     };
 }
 
-pub(super) use {bit_operators, combinators, lane_access, vector};
+pub(super) use {bit_operators, combinators, lane_access, vector, zips};

@@ -1,5 +1,6 @@
 //! The two back ends for x86-64.
 
+mod digits;
 mod scoring;
 mod word256;
 mod word512;
@@ -8,11 +9,12 @@ use word256::Word256;
 use word512::Word512;
 
 use super::kernel::{Backend, Kernel};
-use crate::algorithms::simd::search::{LaneSearch, Work};
-use crate::algorithms::simd::word::Word;
+use crate::algorithms::simd::jobs::Work;
+use crate::algorithms::simd::search::Search;
+use crate::algorithms::simd::weights::Weights;
 
 /// Most x86-64 processors made since 2013.
-pub(super) const AVX2: Backend = Backend { name: "avx2", is_available: has_avx2, kernel: Avx2::boxed };
+pub(super) const AVX2: Backend = Backend { name: "avx2", is_available: has_avx2, kernel: avx2 };
 /// Intel Ice Lake and AMD Zen 4 onwards. Besides the width, it gains twice the registers, three-input
 /// logic, which the compiler finds by itself, and a count of the bits in each lane.
 pub(super) const AVX512: Backend =
@@ -35,49 +37,42 @@ fn has_avx512() -> bool {
         && is_x86_feature_detected!("avx512bitalg")
 }
 
-struct Avx2(LaneSearch<Word256<false>, 16>);
-
-impl Avx2 {
-    fn boxed() -> Box<dyn Kernel> {
-        assert!(has_avx2());
-        Box::new(Self(LaneSearch::new()))
-    }
+fn avx2(weights: Weights) -> Box<dyn Kernel> {
+    assert!(has_avx2());
+    Box::new(Search::<Word256<false>>::new(weights))
 }
 
-impl Kernel for Avx2 {
-    fn run(&mut self, work: Work<'_>) {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn run(search: &mut LaneSearch<Word256<false>, 16>, work: Work<'_>) {
-            search.run(work);
-        }
-        // SAFETY: `boxed` checked these features before it built `self`.
-        unsafe { run(&mut self.0, work) }
-    }
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<T>(stage: impl FnOnce() -> T) -> T {
+    stage()
 }
 
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
+fn with_avx512<T>(stage: impl FnOnce() -> T) -> T {
+    stage()
+}
+
+/// Each width is built when it is first needed.
 struct Avx512 {
-    whole: LaneSearch<Word512, 32>,
-    half: LaneSearch<Word256<true>, 16>,
+    weights: Weights,
+    whole: Option<Box<Search<Word512>>>,
+    half: Option<Box<Search<Word256<true>>>>,
 }
 
 impl Avx512 {
-    fn boxed() -> Box<dyn Kernel> {
+    fn boxed(weights: Weights) -> Box<dyn Kernel> {
         assert!(has_avx512());
-        Box::new(Self { whole: LaneSearch::new(), half: LaneSearch::new() })
+        Box::new(Self { weights, whole: None, half: None })
     }
 }
 
 impl Kernel for Avx512 {
     fn run(&mut self, work: Work<'_>) {
-        #[target_feature(
-            enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt"
-        )]
-        fn run<W: Word, const L: usize>(search: &mut LaneSearch<W, L>, work: Work<'_>) {
-            search.run(work);
-        }
         // Short of a long count, a few puzzles cannot keep 32 lanes busy, and 16 make quicker rounds.
-        let is_light = work.puzzles.len() <= 16 && work.enough <= 2;
-        // SAFETY: `boxed` checked these features before it built `self`.
-        unsafe { if is_light { run(&mut self.half, work) } else { run(&mut self.whole, work) } }
+        if work.puzzles.len() <= 16 && work.enough <= 2 {
+            Kernel::run(&mut **self.half.get_or_insert_with(|| Box::new(Search::new(self.weights))), work);
+        } else {
+            Kernel::run(&mut **self.whole.get_or_insert_with(|| Box::new(Search::new(self.weights))), work);
+        }
     }
 }

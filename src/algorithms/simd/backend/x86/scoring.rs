@@ -5,18 +5,34 @@
 use std::arch::x86_64::*;
 
 use crate::algorithms::simd::backend::register::vector;
-use crate::algorithms::simd::scorer::CellScorer;
-use crate::algorithms::simd::slot::{Bytes, PADDED};
+use crate::algorithms::simd::pairs::Pairs;
+use crate::algorithms::simd::slot::{Bytes, CELLS, PLACE_OF, PLACES};
 
-/// What [`CellScorer::best_of`] gives for the first 16 choices. There are seldom more.
+/// What [`Pairs::best`] gives, among the first 16 pairs in reading order. There are seldom more.
 #[inline(always)]
-pub(super) fn best_of_first_sixteen(scorer: &CellScorer, choices: u128) -> usize {
-    let cells = first_sixteen(choices);
-    let scores = score_sixteen(scorer, cells);
+pub(super) fn best_of_first_sixteen(pairs: &Pairs) -> usize {
+    let (digits, weights) = (in_reading_order(&pairs.digits), in_reading_order(&pairs.weights));
+    let size = vector!(_mm512_set1_epi8(pairs.weights.0[pairs.first()] as i8));
+    let (low, high) =
+        vector!((_mm512_cmpeq_epi8_mask(weights[0], size), _mm512_cmpeq_epi8_mask(weights[1], size)));
+    let cells = first_sixteen(u128::from(high) << 64 | u128::from(low));
+    let scores = score_sixteen(digits, weights, cells);
     // Beneath each score is its cell, which makes the highest rank name the winner.
     let ranks = vector!(_mm_max_epu16(_mm_unpacklo_epi8(cells, scores), _mm_unpackhi_epi8(cells, scores)));
     let lowest_inverted = vector!(_mm_minpos_epu16(_mm_xor_si128(ranks, _mm_set1_epi8(-1))));
-    usize::from(!vector!(_mm_cvtsi128_si32(lowest_inverted)) as u8)
+    PLACE_OF[usize::from(!vector!(_mm_cvtsi128_si32(lowest_inverted)) as u8)].into()
+}
+
+#[inline(always)]
+fn in_reading_order(bytes: &Bytes) -> [__m512i; 2] {
+    /// Past the last cell, a place that is no cell's.
+    const ORDER: [__m512i; 2] = {
+        let mut places = [PLACES as u8 - 1; 128];
+        places.split_at_mut(CELLS).0.copy_from_slice(&PLACE_OF);
+        // SAFETY: any bits are valid registers.
+        unsafe { std::mem::transmute::<[u8; 128], _>(places) }
+    };
+    [look_up(load_bytes(bytes), ORDER[0]), look_up(load_bytes(bytes), ORDER[1])]
 }
 
 /// The first 16 members of a set of cells, a byte each. If it has fewer, the first is repeated.
@@ -33,8 +49,7 @@ fn first_sixteen(cells: u128) -> __m128i {
 
 /// The scores of 16 cells. Each quarter of a word holds one far peer of each of them.
 #[inline(always)]
-fn score_sixteen(scorer: &CellScorer, cells: __m128i) -> __m128i {
-    let (digits, weights) = (load_bytes(&scorer.digits), load_bytes(&scorer.weights));
+fn score_sixteen(digits: [__m512i; 2], weights: [__m512i; 2], cells: __m128i) -> __m128i {
     let cells = vector!(_mm512_broadcast_i32x4(cells));
     let own_digits = look_up(digits, cells);
     let (rows, columns) = (look_up(load_bytes(&ROWS), cells), look_up(load_bytes(&COLUMNS), cells));
@@ -57,15 +72,15 @@ fn score_sixteen(scorer: &CellScorer, cells: __m128i) -> __m128i {
 
 /// For each cell, its number divided by `divisor`, modulo `modulus`.
 const fn of_each_cell(divisor: usize, modulus: usize) -> Bytes {
-    let (mut bytes, mut cell) = ([0; PADDED], 0);
-    while cell < PADDED {
+    let (mut bytes, mut cell) = ([0; PLACES], 0);
+    while cell < PLACES {
         bytes[cell] = (cell / divisor % modulus) as u8;
         cell += 1;
     }
     Bytes(bytes)
 }
 
-const NUMBERS: Bytes = of_each_cell(1, PADDED);
+const NUMBERS: Bytes = of_each_cell(1, PLACES);
 const ROWS: Bytes = of_each_cell(9, 9);
 const COLUMNS: Bytes = of_each_cell(1, 9);
 

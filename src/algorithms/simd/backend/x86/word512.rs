@@ -2,12 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::scoring;
-use super::word256::{positions, rotation_of_threes};
+use super::digits::{self, bytes, register};
+use super::scoring::best_of_first_sixteen;
 use crate::algorithms::simd::backend::register::*;
-use crate::algorithms::simd::scorer::CellScorer;
-use crate::algorithms::simd::slot::{CANDIDATES_OF_GIVEN, CELLS, Digits, PADDED, Slot};
-use crate::algorithms::simd::word::{LaneSet, Tops, Word};
+use crate::algorithms::simd::pairs::Pairs;
+use crate::algorithms::simd::slot::{Bytes, CELLS, Digits, Slot};
+use crate::algorithms::simd::word::{Block, LaneSet, MOST_LANES, Top, Word};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -15,10 +15,14 @@ pub(super) struct Word512(__m512i);
 
 bit_operators!(Word512: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
 
-impl Zip for Word512 {
+impl Word512 {
+    /// The even blocks of both words, then the odd.
     #[inline(always)]
-    fn zip(self, other: Self) -> [Self; 2] {
-        vector!([Self(_mm512_unpacklo_epi16(self.0, other.0)), Self(_mm512_unpackhi_epi16(self.0, other.0))])
+    fn unzip_blocks(self, other: Self) -> [Self; 2] {
+        vector!([
+            Self(_mm512_shuffle_i64x2::<0b10_00_10_00>(self.0, other.0)),
+            Self(_mm512_shuffle_i64x2::<0b11_01_11_01>(self.0, other.0))
+        ])
     }
 }
 
@@ -28,11 +32,66 @@ impl Word for Word512 {
         without(a, b) = _mm512_andnot_si512(b, a);
         plus(a, b) = _mm512_add_epi16(a, b);
         saturating_minus(a, b) = _mm512_subs_epu16(a, b);
+        least(a, b) = _mm512_min_epu16(a, b);
+        bytes_plus(a, b) = _mm512_add_epi8(a, b);
+        bytes_saturating_plus(a, b) = _mm512_adds_epu8(a, b);
+        bytes_saturating_minus(a, b) = _mm512_subs_epu8(a, b);
+        bytes_mean(a, b) = _mm512_avg_epu8(a, b);
+        pack(a, b) = _mm512_packus_epi16(a, b);
+        look_up(a, b) = _mm512_shuffle_epi8(a, b);
+    }
+    zips! {
+        zip = _mm512_unpacklo_epi16, _mm512_unpackhi_epi16;
+        zip_bytes = _mm512_unpacklo_epi8, _mm512_unpackhi_epi8;
     }
 
     #[inline(always)]
     fn splat(value: Digits) -> Self {
         Self(vector!(_mm512_set1_epi16(value.cast_signed())))
+    }
+
+    #[inline(always)]
+    fn eighth(self) -> Self {
+        Self(vector!(_mm512_srli_epi16::<3>(self.0)))
+    }
+
+    #[inline(always)]
+    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
+        digits::encode(givens, slot);
+    }
+
+    #[inline(always)]
+    fn decode(slot: &Slot, answer: &mut [u8; CELLS]) {
+        digits::decode(slot, answer);
+    }
+
+    #[inline(never)]
+    fn stage<T>(stage: impl FnOnce() -> T) -> T {
+        vector!(super::with_avx512(stage))
+    }
+
+    #[inline(always)]
+    fn from_blocks([a, b, c, d]: [&Block; 4]) -> Self {
+        let (low, high) =
+            vector!((_mm256_set_m128i(register(b), register(a)), _mm256_set_m128i(register(d), register(c))));
+        Self(vector!(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)))
+    }
+
+    #[inline(always)]
+    fn block(self, index: usize) -> Block {
+        bytes(vector!(match index {
+            0 => _mm512_castsi512_si128(self.0),
+            1 => _mm512_extracti32x4_epi32::<1>(self.0),
+            2 => _mm512_extracti32x4_epi32::<2>(self.0),
+            _ => _mm512_extracti32x4_epi32::<3>(self.0),
+        }))
+    }
+
+    #[inline(always)]
+    fn transpose_blocks([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let ([a, b], [c, d]) = (a.unzip_blocks(b), c.unzip_blocks(d));
+        let ([first, third], [second, fourth]) = (a.unzip_blocks(c), b.unzip_blocks(d));
+        [first, second, third, fourth]
     }
 
     #[inline(always)]
@@ -46,123 +105,38 @@ impl Word for Word512 {
     }
 
     #[inline(always)]
-    fn if_any(self, fallback: Self) -> Self {
-        Self(vector!(_mm512_mask_mov_epi16(self.0, self.zero_lanes(), fallback.0)))
+    fn places_of(bytes: &Bytes, value: u8) -> u128 {
+        digits::places_of(bytes, value)
     }
 
     #[inline(always)]
-    fn if_three_or_more(self, superset: Self) -> Self {
-        let fewer = vector!(_mm512_cmplt_epu16_mask(_mm512_popcnt_epi16(self.0), Self::splat(3).0));
-        Self(vector!(_mm512_mask_mov_epi16(self.0, fewer, superset.0)))
+    fn best_pair(pairs: &Pairs) -> usize {
+        best_of_first_sixteen(pairs)
     }
 
-    /// Takes 16 cells at a time. Each half of the lanes is transposed in 8x8 blocks, and then the
-    /// two halves trade blocks.
     #[inline(always)]
-    fn gather<const L: usize>(tops: &Tops<'_, L>, cells: &mut [Self; CELLS]) {
-        tops.gather_cell(80, &mut cells[80]);
-        for (block, cells) in cells.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let lower = transpose(load_rows(tops, 0, block * 16));
-            let upper = transpose(load_rows(tops, 16, block * 16));
-            for cell in 0..8 {
-                let (lower, upper) = (lower[cell].0, upper[cell].0);
-                cells[cell] = Self(vector!(_mm512_shuffle_i64x2::<0b10_00_10_00>(lower, upper)));
-                cells[cell + 8] = Self(vector!(_mm512_shuffle_i64x2::<0b11_01_11_01>(lower, upper)));
+    fn compress(items: &[Top; MOST_LANES], chosen: LaneSet, room: &mut [Top; MOST_LANES]) {
+        let (low, high) = (chosen as u16, (chosen >> 16) as u16);
+        for (items, chosen, start) in
+            [(&items[..16], low, 0), (&items[16..], high, low.count_ones() as usize)]
+        {
+            // SAFETY: each slice is cut to the 64 bytes that are read or written, and any bits are a valid top.
+            unsafe {
+                let kept = _mm512_maskz_compress_epi32(chosen, _mm512_loadu_si512(items.as_ptr().cast()));
+                _mm512_storeu_si512(room[start..][..16].as_mut_ptr().cast(), kept);
             }
         }
     }
 
     #[inline(always)]
-    fn scatter<const L: usize>(cells: &[Self; CELLS], tops: &mut Tops<'_, L>) {
-        tops.scatter_cell(80, &cells[80]);
-        let lower_blocks = vector!(_mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11));
-        let upper_blocks = vector!(_mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15));
-        for (block, cells) in cells.as_chunks::<16>().0.iter().enumerate() {
-            let (mut lower, mut upper) = ([Self::ZERO; 8], [Self::ZERO; 8]);
-            for cell in 0..8 {
-                let (Self(first), Self(second)) = (cells[cell], cells[cell + 8]);
-                lower[cell] = Self(vector!(_mm512_permutex2var_epi64(first, lower_blocks, second)));
-                upper[cell] = Self(vector!(_mm512_permutex2var_epi64(first, upper_blocks, second)));
-            }
-            store_rows(transpose(lower), tops, 0, block * 16);
-            store_rows(transpose(upper), tops, 16, block * 16);
-        }
+    fn without_if(self, others: Self, test: Self) -> Self {
+        Self(vector!(_mm512_mask_mov_epi16(self.without(others).0, test.zero_lanes(), self.0)))
     }
 
     #[inline(always)]
-    fn rotate_threes<const BY: usize>(self) -> Self {
-        Self(vector!(_mm512_shuffle_epi8(self.0, Self::load(&const { rotation_of_threes(BY) }).0)))
+    fn without_if_three_remain(self, others: Self) -> Self {
+        let rest = self.without(others).0;
+        let fewer = vector!(_mm512_cmplt_epu16_mask(_mm512_popcnt_epi16(rest), Self::splat(3).0));
+        Self(vector!(_mm512_mask_mov_epi16(rest, fewer, self.0)))
     }
-
-    #[inline(always)]
-    fn positions(bytes: &[u8; PADDED], value: u8) -> u128 {
-        positions(bytes, value)
-    }
-
-    #[inline(always)]
-    fn best_choice(scorer: &CellScorer, choices: u128) -> usize {
-        scoring::best_of_first_sixteen(scorer, choices)
-    }
-
-    #[inline(always)]
-    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        let table = vector!(_mm512_zextsi256_si512(load_half(&CANDIDATES_OF_GIVEN)));
-        for (part, in_grid) in IN_GRID.into_iter().enumerate() {
-            // SAFETY: the mask leaves out the bytes past the 81st.
-            let givens = unsafe { _mm256_maskz_loadu_epi8(in_grid, givens[part * 32..].as_ptr().cast()) };
-            let cells = vector!(_mm512_maskz_permutexvar_epi16(in_grid, _mm512_cvtepu8_epi16(givens), table));
-            Self(cells).store(&mut slot.0[part * 32..]);
-        }
-    }
-
-    #[inline(always)]
-    fn decode(slot: &Slot, digits: &mut [u8; CELLS]) {
-        for (part, in_grid) in IN_GRID.into_iter().enumerate() {
-            let cells = Self::load(&slot.0[part * 32..]);
-            let found = vector!(_mm512_cvtepi16_epi8(_mm512_popcnt_epi16((cells ^ cells.minus_one()).0)));
-            // SAFETY: the mask leaves out the bytes past the 81st.
-            unsafe { _mm256_mask_storeu_epi8(digits[part * 32..].as_mut_ptr().cast(), in_grid, found) }
-        }
-    }
-}
-
-/// The lanes of a slot's three words that are cells and not padding.
-const IN_GRID: [LaneSet; 3] = [LaneSet::MAX, LaneSet::MAX, (1 << (CELLS - 64)) - 1];
-
-/// Sixteen cells of sixteen lanes, two lanes to a word.
-#[inline(always)]
-fn load_rows<const L: usize>(tops: &Tops<'_, L>, first_lane: usize, first_cell: usize) -> [Word512; 8] {
-    let mut rows = [Word512::ZERO; 8];
-    for (index, row) in rows.iter_mut().enumerate() {
-        let low = load_half(&tops.get(first_lane + index)[first_cell..]);
-        let high = load_half(&tops.get(first_lane + index + 8)[first_cell..]);
-        *row = Word512(vector!(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)));
-    }
-    rows
-}
-
-#[inline(always)]
-fn store_rows<const L: usize>(
-    rows: [Word512; 8],
-    tops: &mut Tops<'_, L>,
-    first_lane: usize,
-    first_cell: usize,
-) {
-    for (index, &Word512(row)) in rows.iter().enumerate() {
-        let (low, high) = vector!((_mm512_castsi512_si256(row), _mm512_extracti64x4_epi64::<1>(row)));
-        store_half(low, &mut tops.get_mut(first_lane + index)[first_cell..]);
-        store_half(high, &mut tops.get_mut(first_lane + index + 8)[first_cell..]);
-    }
-}
-
-#[inline(always)]
-fn load_half(from: &[Digits]) -> __m256i {
-    // SAFETY: the slice is cut to the 32 bytes that are read.
-    unsafe { _mm256_loadu_si256(from[..16].as_ptr().cast()) }
-}
-
-#[inline(always)]
-fn store_half(half: __m256i, to: &mut [Digits]) {
-    // SAFETY: the slice is cut to the 32 bytes that are written.
-    unsafe { _mm256_storeu_si256(to[..16].as_mut_ptr().cast(), half) }
 }

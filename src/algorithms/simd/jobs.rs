@@ -1,0 +1,117 @@
+//! The puzzles in progress, and the stacks that hold the parts of their search trees.
+
+use std::time::Duration;
+
+use super::queue::Queue;
+use super::slot::CELLS;
+use super::stacks::Top;
+use crate::solver::{Claim, Limits, Outcome, Stop};
+
+/// A batch of puzzles, and the places for an answer and an outcome for each.
+pub(super) struct Work<'a> {
+    pub(super) puzzles: &'a [[u8; CELLS]],
+    pub(super) answers: &'a mut [[u8; CELLS]],
+    pub(super) outcomes: &'a mut [Outcome],
+    /// The number of solutions at which a puzzle is done.
+    pub(super) enough: u64,
+    pub(super) limits: &'a Limits,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Job {
+    pub(super) puzzle: usize,
+    pub(super) solutions: u64,
+    pub(super) guesses: u64,
+    /// Its share of the time in nanoseconds, and 1 more, once a look at the clock has seen it.
+    spent: u64,
+    stacks: u8,
+    /// Whether its outcome is written. Its stacks are then only waiting to be freed.
+    pub(super) has_ended: bool,
+}
+
+pub(super) struct Jobs {
+    /// Each is kept under the stack that started it. Stacks are shared out only when no puzzle is left to start.
+    jobs: [Job; 256],
+    starter_of: [u8; 256],
+    /// The bottom slots of the stacks that have no job.
+    pub(super) free: Queue,
+    /// Whether some stack in a queue may belong to a job that has ended.
+    pub(super) has_leftovers: bool,
+}
+
+impl Jobs {
+    pub(super) fn new(stacks: u8) -> Self {
+        let mut free = Queue::EMPTY;
+        (1..=stacks).for_each(|stack| free.push(Top::bottom_of(stack)));
+        Self { jobs: [Job::default(); 256], starter_of: [0; 256], free, has_leftovers: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&mut self, top: Top) -> &mut Job {
+        &mut self.jobs[usize::from(self.starter_of[usize::from(top.stack())])]
+    }
+
+    #[inline(always)]
+    pub(super) fn start(&mut self, top: Top, puzzle: usize) {
+        self.starter_of[usize::from(top.stack())] = top.stack();
+        self.jobs[usize::from(top.stack())] = Job { puzzle, stacks: 1, ..Job::default() };
+    }
+
+    #[inline(always)]
+    pub(super) fn share(&mut self, victim: Top, thief: Top) {
+        self.starter_of[usize::from(thief.stack())] = self.starter_of[usize::from(victim.stack())];
+        self.of(thief).stacks += 1;
+    }
+
+    /// Frees a stack. That ends its job, if it was the last or the job has enough solutions.
+    #[inline(always)]
+    pub(super) fn release(&mut self, top: Top, work: &mut Work<'_>) {
+        self.free.push(Top::bottom_of(top.stack()));
+        let job = self.of(top);
+        job.stacks -= 1;
+        let claim = Claim::found(job.solutions.min(work.enough));
+        if job.stacks == 0 && !job.has_ended {
+            job.report(claim, work);
+        } else if job.solutions >= work.enough {
+            self.end(top, claim, work);
+        }
+    }
+
+    /// Ends a job before its search is complete.
+    #[inline(never)]
+    pub(super) fn end(&mut self, top: Top, claim: Claim, work: &mut Work<'_>) {
+        let job = self.of(top);
+        if !job.has_ended {
+            job.report(claim, work);
+            (job.has_ended, self.has_leftovers) = (true, true);
+        }
+    }
+
+    /// Counts a guess, or ends the job if it has reached the node limit.
+    #[inline(always)]
+    pub(super) fn count_guess(&mut self, top: Top, node_limit: u64, work: &mut Work<'_>) {
+        let job = self.of(top);
+        if job.guesses + 1 == node_limit {
+            return self.end(top, Stop::NodeLimit.into(), work);
+        }
+        job.guesses += 1;
+    }
+
+    /// Charges a job for one stack's time, and ends it at the limit. Its first charge is waived, since it
+    /// may have begun only a moment ago.
+    pub(super) fn charge(&mut self, top: Top, time: Duration, limit: Duration, work: &mut Work<'_>) {
+        let job = self.of(top);
+        job.spent += if job.spent == 0 { 1 } else { time.as_nanos() as u64 };
+        if Duration::from_nanos(job.spent) > limit {
+            self.end(top, Stop::Timeout.into(), work);
+        }
+    }
+}
+
+impl Job {
+    #[inline(always)]
+    fn report(&self, claim: Claim, work: &mut Work<'_>) {
+        work.outcomes[self.puzzle] =
+            Outcome::new(claim).with_nodes(self.guesses + 1).with_guesses(self.guesses);
+    }
+}

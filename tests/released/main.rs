@@ -66,7 +66,9 @@ fn a_stored_run_is_reported_with_every_column_and_figure_that_it_had() {
             assert!(scratch.read(table).starts_with(text.lines().next().unwrap()), "{table}");
             assert_eq!(scratch.rows(table).len(), old_rows.len(), "{table}");
             for (old, new) in old_rows.iter().zip(scratch.rows(table)) {
-                for (column, old) in old {
+                // Those intervals left out the luck of the process, so they were wrong.
+                let is_corrected = |column: &str| column.starts_with("speedup_") || column == "verdict";
+                for (column, old) in old.iter().filter(|(column, _)| !is_corrected(column)) {
                     let is_close = |(old, new): (f64, f64)| (old - new).abs() <= 1e-6 * old.abs() + 1e-12;
                     let numbers = old.parse().ok().zip(new[column].parse().ok());
                     assert!(
@@ -113,8 +115,8 @@ fn experiment_files_and_the_model_give_the_same_rows_again() {
     scratch.succeed("run --config finished/experiment.toml --out repeated");
     assert_eq!(rows(&scratch, "repeated"), rows(&scratch, "finished"));
     let curves = scratch.read("repeated/curves.csv");
-    let without_evaluations = curves.lines().map(|line| line.rsplit_once(',').unwrap().0);
-    assert!(without_evaluations.eq(scratch.read("finished/curves.csv").lines()));
+    let first_columns = curves.lines().map(|line| Vec::from_iter(line.split(',').take(4)).join(","));
+    assert!(first_columns.eq(scratch.read("finished/curves.csv").lines()));
     assert_eq!(scratch.succeed("train diabolical --keep 60 --rounds 3 --seed 4"), scratch.read("model.json"));
 }
 

@@ -258,8 +258,8 @@ impl<W: Word> Scorer<W> {
             splits = splits.bytes_plus(W::splat_byte(1));
         }
         unrolled!(column in 0..9 => {
-            cheapest.offer(splits, columns[column].bytes_saturating_plus(biases[1][column]));
-            splits = splits.bytes_plus(W::splat_byte(1));
+            let split = splits.bytes_plus(W::splat_byte(column as u8));
+            cheapest.offer(split, columns[column].bytes_saturating_plus(biases[1][column]));
         });
     }
 

@@ -122,6 +122,9 @@ impl SyntheticRun {
             .iter()
             .for_each(|(chunk, attempts)| writer.append(&encoder.encode(chunk, attempts), &[]).unwrap());
         writer.flush().unwrap();
+        if !self.manifest.settings.rows {
+            folder.write_json(RunFolder::TALLY, &self.tally()).unwrap();
+        }
         Run::new(folder, self.manifest.clone(), self.tally())
     }
 

@@ -21,6 +21,7 @@ mod programs;
 mod reading;
 mod report;
 mod run;
+mod score;
 mod solve;
 mod solvers;
 mod split;
@@ -44,6 +45,7 @@ enum Command {
     Report(report::Args),
     Plot(plot::Args),
     Compare(compare::Args),
+    Score(Box<score::Args>),
     Solve(solve::Args),
     Convert(convert::Args),
     Split(split::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::Report(args) => args.run(),
             Self::Plot(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Score(args) => args.run(),
             Self::Solve(args) => args.run(registry),
             Self::Convert(args) => args.run(),
             Self::Split(args) => args.run(),

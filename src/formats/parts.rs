@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::binary::{Array, array_lines, members};
+use super::binary::{Array, Numbers, array_lines, members};
 use super::found::Origin;
 use super::input::Input;
 use super::unpack::{Contents, Unpacked, unpack};
@@ -86,10 +86,10 @@ impl Part {
         parts
     }
 
-    pub(super) fn open(self) -> (Origin, io::Result<Opened>) {
+    pub(super) fn open(self, numbers: Numbers) -> (Origin, io::Result<Opened>) {
         let unpacked = match self.files {
-            Files::One(open) => open().and_then(unpack),
-            Files::Arrays(arrays) => table(arrays).map(Unpacked::Text),
+            Files::One(open) => open().and_then(|contents| unpack(contents, numbers)),
+            Files::Arrays(arrays) => table(arrays, numbers).map(Unpacked::Text),
         };
         let opened = unpacked.and_then(|unpacked| match unpacked {
             Unpacked::Text(text) => Ok(Opened::Text(Box::new(Input::new(text)))),
@@ -114,7 +114,7 @@ impl Part {
     }
 }
 
-fn table(arrays: Vec<(String, Open)>) -> io::Result<Contents> {
+fn table(arrays: Vec<(String, Open)>, numbers: Numbers) -> io::Result<Contents> {
     const MOST_COLUMNS: usize = 32;
     if arrays.len() > MOST_COLUMNS {
         return Err(io::Error::other(format!(
@@ -124,7 +124,7 @@ fn table(arrays: Vec<(String, Open)>) -> io::Result<Contents> {
     let open = |(name, open): (String, Open)| {
         open().map(|Contents { bytes, length, .. }| Array { name, bytes, length })
     };
-    let (lines, layers) = array_lines(arrays.into_iter().map(open).collect::<io::Result<_>>()?)?;
+    let (lines, layers) = array_lines(arrays.into_iter().map(open).collect::<io::Result<_>>()?, numbers)?;
     Ok(Contents { layers, ..Contents::new(lines, Some(0)) })
 }
 
@@ -132,7 +132,8 @@ fn table(arrays: Vec<(String, Open)>) -> io::Result<Contents> {
 fn table_of(name: &str) -> String {
     let name = if name.starts_with("arr_") { String::new() } else { name.to_lowercase() };
     let is_role = |word: &&str| {
-        words::role(word) != Role::Other || ["x", "y", "data", "features", "logits"].contains(word)
+        words::role(word) != Role::Other
+            || ["x", "y", "data", "features", "logits", "preds", "probs"].contains(word)
     };
     name.split(|character: char| !character.is_alphanumeric()).filter(|word| !is_role(word)).collect()
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::binary::Numbers;
 use super::block::Block;
 use super::fast::Pattern;
 use super::found::{Entry, Event, Findings, Found, Parser, Standing};
@@ -194,7 +195,7 @@ impl Reader {
     }
 
     fn start(&mut self, part: Part) {
-        let (origin, opened) = part.open();
+        let (origin, opened) = part.open(Numbers::AsGrids);
         let sniffed = match opened {
             Ok(Opened::Text(mut input)) => Ok((Layout::sniff(&mut input, &self.options), *input)),
             Ok(Opened::Archive(members)) => {

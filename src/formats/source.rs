@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -37,6 +38,8 @@ pub enum Source {
     Typed(String),
     /// Puzzles that are already in memory. Reading options do not apply to them.
     Memory(Dataset),
+    /// A name, and the contents of a file.
+    Bytes(String, Arc<[u8]>),
 }
 
 impl From<Dataset> for Source {
@@ -97,6 +100,7 @@ impl Source {
             Self::Stdin => "stdin".to_owned(),
             Self::Typed(_) => "typed".to_owned(),
             Self::Memory(dataset) => dataset.name().to_owned(),
+            Self::Bytes(name, _) => name.clone(),
         }
     }
 
@@ -106,16 +110,28 @@ impl Source {
             Self::File(path) => vec![path.clone()],
             Self::Folder(folder) => files_below(folder).flatten().collect(),
             Self::Stdin => vec!["/dev/stdin".into()],
-            Self::Builtin(_) | Self::Typed(_) | Self::Memory(_) => Vec::new(),
+            Self::Builtin(_) | Self::Typed(_) | Self::Memory(_) | Self::Bytes(..) => Vec::new(),
         }
     }
 
     /// Starts reading. Every source but standard input can be opened again.
     pub fn open(&self, options: &ReadOptions) -> Result<Reader> {
-        let part = match self {
+        Ok(match self {
+            Self::Memory(dataset) => dataset.reader(),
+            Self::Folder(folder) => Reader::new(Some(folder.display().to_string()), self.parts()?, options),
+            _ => Reader::new(None, self.parts()?, options),
+        })
+    }
+
+    pub(super) fn parts(&self) -> Result<Vec<Part>> {
+        Ok(vec![match self {
             Self::Builtin(grade) => Part::in_memory(grade.name(), builtin(*grade)),
             Self::Typed(text) => Part::in_memory("typed puzzle", text.clone()),
-            Self::Memory(dataset) => return Ok(dataset.reader()),
+            Self::Memory(dataset) => Part::in_memory(
+                dataset.name(),
+                String::from_iter(dataset.iter().map(|puzzle| format!("{puzzle}\n"))),
+            ),
+            Self::Bytes(name, bytes) => Part::in_memory(name, Arc::clone(bytes)),
             Self::Stdin => Part::new("stdin", stdin),
             Self::File(path) => {
                 let file = File::open(path).map_err(|error| failure(path, error))?;
@@ -125,14 +141,9 @@ impl Source {
                 let file =
                     |path: PathBuf| (path.clone(), Box::new(|| Contents::of_file(File::open(path)?)) as Open);
                 let files = files_below(folder).map(|path| path.map(file)).collect::<Result<_>>()?;
-                return Ok(Reader::new(
-                    Some(folder.display().to_string()),
-                    Part::of_folder(folder, files, 0),
-                    options,
-                ));
+                return Ok(Part::of_folder(folder, files, 0));
             }
-        };
-        Ok(Reader::new(None, vec![part], options))
+        }])
     }
 
     /// Whether it can be read only once, as a pipe can.

@@ -9,7 +9,7 @@ use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::binary::{Array, Bytes, array_lines, parquet_lines, seekable};
+use super::binary::{Array, Bytes, Numbers, array_lines, parquet_lines, seekable};
 
 /// A browser may compress a compressed download again; nothing real goes deeper.
 const MAX_LAYERS: usize = 4;
@@ -66,7 +66,10 @@ pub(super) enum Unpacked {
 }
 
 /// Something that is neither text nor a known format gives an error of kind [`io::ErrorKind::Unsupported`].
-pub(super) fn unpack(Contents { mut bytes, file, length, mut layers }: Contents) -> io::Result<Unpacked> {
+pub(super) fn unpack(
+    Contents { mut bytes, file, length, mut layers }: Contents,
+    numbers: Numbers,
+) -> io::Result<Unpacked> {
     let text = |bytes, file, layers| Ok(Unpacked::Text(Contents { bytes, file, length, layers }));
     while layers.len() <= MAX_LAYERS {
         let head = head_of(&mut bytes)?;
@@ -82,14 +85,21 @@ pub(super) fn unpack(Contents { mut bytes, file, length, mut layers }: Contents)
         let (layer, inner): (_, Bytes) = match head[..] {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return seekable(whole).map(Unpacked::Zip),
             [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1'] => {
-                return text(parquet_lines(seekable(whole)?)?, file, [layers, vec!["from Parquet"]].concat());
+                return text(
+                    parquet_lines(seekable(whole)?, numbers)?,
+                    file,
+                    [layers, vec!["from Parquet"]].concat(),
+                );
             }
             [0x93, b'N', b'U', b'M', ..] => {
-                let (lines, facts) = array_lines(vec![Array {
-                    name: "puzzle".to_owned(),
-                    bytes: Box::new(whole),
-                    length: plain_length,
-                }])?;
+                let (lines, facts) = array_lines(
+                    vec![Array {
+                        name: if numbers == Numbers::AsGrids { "puzzle" } else { "" }.to_owned(),
+                        bytes: Box::new(whole),
+                        length: plain_length,
+                    }],
+                    numbers,
+                )?;
                 return text(lines, file, [layers, facts].concat());
             }
             [0x1f, 0x8b, ..] => ("gzip", Box::new(Archive("gzip", Gzip::new(Box::new(whole))))),

@@ -42,10 +42,7 @@ pub(super) fn rate_if_needed(
             let Ok(Difficulty { rating, .. }) = difficulty else { continue };
             grades[position as usize] = Some(rating.grade());
             if !has_own_ratings {
-                corpus.set_rating(
-                    position,
-                    if rating.is_exact() { f32::from(rating.tenths()) / 10.0 } else { 9.0 },
-                );
+                corpus.set_rating(position, rating.as_number());
             }
         }
     }

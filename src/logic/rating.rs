@@ -35,6 +35,11 @@ impl Rating {
         matches!(self.0, 10 | 12 | 15 | 17 | 20 | 23 | 25 | 26 | 28 | 30 | 32 | 34 | 36 | 38 | 40..)
     }
 
+    /// As in a column of numbers, where the top of the scale is 9.
+    pub fn as_number(self) -> f32 {
+        if self.is_exact() { f32::from(self.tenths()) / 10.0 } else { 9.0 }
+    }
+
     /// The band of the scale that it is in.
     pub fn grade(self) -> Grade {
         match self.0 {

@@ -127,6 +127,21 @@ impl<const SIDE: usize, const CELLS: usize, const UNITS: usize, const PEERS: usi
     }
 }
 
+impl Shape {
+    /// How many rows, columns and boxes hold a digit twice.
+    pub(crate) fn units_with_repeats(self, cells: &[u8]) -> [usize; 3] {
+        let (mut seen, mut repeating) = ([[0u64; 25]; 3], [0u32; 3]);
+        for (cell, &digit) in cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
+            let bit = 1 << digit.min(63);
+            for (kind, unit) in self.units_of(cell).into_iter().enumerate() {
+                repeating[kind] |= u32::from(seen[kind][unit] & bit != 0) << unit;
+                seen[kind][unit] |= bit;
+            }
+        }
+        repeating.map(|units| units.count_ones() as usize)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -21,10 +21,12 @@ pub(crate) mod compare;
 pub(crate) mod folder;
 mod merge;
 pub(crate) mod report;
+mod score;
 pub(crate) mod stats;
 
 pub use compare::{Change, Comparison, Gate, compare};
 pub use folder::{Attempt, Row, Run};
 pub use merge::merge;
 pub use report::{Plot, Selection};
+pub use score::{Score, ScoreOptions, ScorePair, Scores, score};
 pub use stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};

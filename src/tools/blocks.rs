@@ -13,7 +13,7 @@ const FEWEST_PER_THREAD: usize = 32;
 const MOST_PER_THREAD: usize = 2048;
 
 /// Hands `work` each block, with progress and cancellation. Then it notes what was read.
-pub(super) fn for_each_block(
+pub(crate) fn for_each_block(
     input: &Source,
     reading: &ReadOptions,
     control: &Control,

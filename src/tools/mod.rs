@@ -1,7 +1,7 @@
 //! What can be done with puzzles and solvers, short of a race.
 
 mod audit;
-mod blocks;
+pub(crate) mod blocks;
 mod conformance;
 mod convert;
 pub(crate) mod explain;

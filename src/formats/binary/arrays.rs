@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use super::grids::{Axes, Coding};
+use super::grids::{Axes, Coding, Numbers};
 use super::npy::Npy;
 use super::stream::{Bytes, invalid, produced};
 use crate::base::text::thousands;
@@ -21,7 +21,10 @@ pub(in crate::formats) struct Array {
 
 /// A line of JSON for each row, and what to say of the arrays. If they hold neither grids nor text,
 /// the error is of kind [`io::ErrorKind::Unsupported`].
-pub(in crate::formats) fn array_lines(arrays: Vec<Array>) -> io::Result<(Bytes, Vec<&'static str>)> {
+pub(in crate::formats) fn array_lines(
+    arrays: Vec<Array>,
+    numbers: Numbers,
+) -> io::Result<(Bytes, Vec<&'static str>)> {
     let is_alone = arrays.len() == 1;
     let named = move |name: &str, error: io::Error| {
         if is_alone { error } else { io::Error::new(error.kind(), format!("`{name}`: {error}")) }
@@ -62,7 +65,7 @@ pub(in crate::formats) fn array_lines(arrays: Vec<Array>) -> io::Result<(Bytes, 
             line.clear();
             for column in &mut columns {
                 line.push(if line.is_empty() { b'{' } else { b',' });
-                column.write_next(&mut line).map_err(|error| named(&column.name, error))?;
+                column.write_next(&mut line, numbers).map_err(|error| named(&column.name, error))?;
             }
             line.extend(b"}\n");
             out.write_all(&line)?;
@@ -120,7 +123,7 @@ impl Column {
         Ok(Self { name: name.to_owned(), key, is_answer, array, rows, coding, sample: sample.into() })
     }
 
-    fn write_next(&mut self, line: &mut Vec<u8>) -> io::Result<()> {
+    fn write_next(&mut self, line: &mut Vec<u8>, numbers: Numbers) -> io::Result<()> {
         line.extend(self.key.as_bytes());
         let Some(coding) = self.coding else {
             return Ok(match self.array.holds_text() {
@@ -129,10 +132,27 @@ impl Column {
             }?);
         };
         let row = self.sample.pop_front().map_or_else(|| self.array.numbers(coding.axes.width()), Ok)?;
+        if numbers == Numbers::AsTheyAre && coding.axes.classes == 1 {
+            return write_list(&row, line);
+        }
+        if numbers == Numbers::AsTheyAre && coding.digits(&row).is_err() {
+            return write!(line, "null");
+        }
         // A row of zeros stands for a solution that is not known.
         if self.is_answer && row.iter().all(|&value| value == 0.0) {
             return write!(line, "null");
         }
         coding.write(&row, line).or_else(invalid)
     }
+}
+
+fn write_list(row: &[f32], line: &mut Vec<u8>) -> io::Result<()> {
+    for (index, &value) in row.iter().enumerate() {
+        line.push(if index == 0 { b'[' } else { b',' });
+        match value as i32 {
+            whole if whole as f32 == value => line.extend(itoa::Buffer::new().format(whole).as_bytes()),
+            _ => serde_json::to_writer(&mut *line, &value)?,
+        }
+    }
+    write!(line, "]")
 }

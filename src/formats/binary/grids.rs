@@ -1,19 +1,28 @@
 //! How an array of numbers holds grids: its axes, and what its values stand for.
 
-use crate::puzzle::{Puzzle, Shape, symbol};
+use crate::puzzle::{Shape, symbol};
+
+/// How the rows of an array are handed on.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::formats) enum Numbers {
+    AsGrids,
+    /// A model's output may be any numbers, and only its puzzle tells what they stand for. Scores still
+    /// become digits.
+    AsTheyAre,
+}
 
 /// Where the cells of a grid are in one row of an array.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Axes {
-    pub(super) shape: Shape,
+pub(in crate::formats) struct Axes {
+    pub(in crate::formats) shape: Shape,
     /// The values for each cell: 1, or one for each class if the array is one-hot or holds scores.
-    classes: usize,
-    is_class_first: bool,
+    pub(in crate::formats) classes: usize,
+    pub(in crate::formats) is_class_first: bool,
 }
 
 impl Axes {
     /// The ways in which a row of these dimensions can be a grid, the most usual first.
-    pub(super) fn fitting(row: &[usize]) -> Vec<Self> {
+    pub(in crate::formats) fn fitting(row: &[usize]) -> Vec<Self> {
         let row = Vec::from_iter(row.iter().copied().filter(|&length| length != 1));
         let mut found = Vec::new();
         for shape in Shape::ALL {
@@ -33,40 +42,43 @@ impl Axes {
         found
     }
 
-    pub(super) fn width(self) -> usize {
+    pub(in crate::formats) fn width(self) -> usize {
         self.shape.cells() * self.classes
     }
 }
 
 /// What the values of an array stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Coding {
-    pub(super) axes: Axes,
+pub(in crate::formats) struct Coding {
+    pub(in crate::formats) axes: Axes,
     /// What a value is above its digit: 1 for tokens, and -1 where digits count from 0.
     shift: i32,
 }
 
 impl Coding {
+    pub(in crate::formats) fn plain(axes: Axes) -> Self {
+        Self { axes, shift: 0 }
+    }
+
     /// The coding that the first rows show. `fitting` must not be empty.
-    pub(super) fn of(fitting: &[Axes], rows: &[Vec<f32>]) -> Self {
+    pub(in crate::formats) fn of(fitting: &[Axes], rows: &[Vec<f32>]) -> Self {
         let (first, most) = (fitting[0], |test: &dyn Fn(&Vec<f32>) -> bool| {
             2 * rows.iter().filter(|row| test(row)).count() > rows.len()
         });
         let side = first.shape.side();
         if first.classes > 1 {
             // A one-hot cube is one along every axis, and only the boxes tell which axis has the classes.
-            let is_sound = |coding: &Self| {
-                most(&|row| {
-                    coding
-                        .digits(row)
-                        .is_ok_and(|cells| !Puzzle::new(coding.axes.shape, &cells).has_conflict())
-                })
+            let repeats = |coding: &Self| -> usize {
+                let shape = coding.axes.shape;
+                let of_row = |cells: Vec<u8>| shape.units_with_repeats(&cells).into_iter().sum();
+                rows.iter().map(|row| coding.digits(row).map_or(3 * side, of_row)).sum()
             };
             return fitting
                 .iter()
-                .map(|&axes| Self { axes, shift: 0 })
-                .find(is_sound)
-                .unwrap_or(Self { axes: first, shift: 0 });
+                .copied()
+                .map(Self::plain)
+                .min_by_key(repeats)
+                .unwrap_or(Self::plain(first));
         }
         let count = |row: &[f32], value: usize| row.iter().filter(|&&other| other == value as f32).count();
         let are_tokens =
@@ -80,7 +92,7 @@ impl Coding {
     }
 
     /// For the summary, unless the values are plain digits.
-    pub(super) fn describe(self) -> Option<&'static str> {
+    pub(in crate::formats) fn describe(self) -> Option<&'static str> {
         match (self.axes.classes, self.shift) {
             (1, 0) => None,
             (1, 1) => Some("tokens that are the digit plus 1"),
@@ -90,7 +102,7 @@ impl Coding {
     }
 
     /// Appends one row as a JSON string of our own symbols.
-    pub(super) fn write(self, row: &[f32], line: &mut Vec<u8>) -> Result<(), String> {
+    pub(in crate::formats) fn write(self, row: &[f32], line: &mut Vec<u8>) -> Result<(), String> {
         line.push(b'"');
         line.extend(self.digits(row)?.into_iter().map(symbol));
         line.push(b'"');
@@ -98,7 +110,7 @@ impl Coding {
     }
 
     /// The cells of one row, or why it is no grid.
-    pub(super) fn digits(self, row: &[f32]) -> Result<Vec<u8>, String> {
+    pub(in crate::formats) fn digits(self, row: &[f32]) -> Result<Vec<u8>, String> {
         let Axes { shape, classes, is_class_first } = self.axes;
         let (side, cells) = (shape.side(), shape.cells());
         let digit = |cell: usize| {

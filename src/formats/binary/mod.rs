@@ -16,6 +16,7 @@ mod table;
 pub(super) use archive::members;
 pub(super) use array_writer::ArrayWriter;
 pub(super) use arrays::{Array, array_lines};
+pub(super) use grids::{Axes, Coding, Numbers};
 pub(super) use parquet_writer::ParquetWriter;
 pub(super) use stream::{Bytes, seekable};
 pub(super) use table::parquet_lines;

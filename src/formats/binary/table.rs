@@ -9,19 +9,19 @@ use parquet::file::metadata::ParquetMetaDataReader;
 use parquet::file::reader::RowGroupReader;
 use parquet::record::{Field, Row};
 
-use super::grids::{Axes, Coding};
+use super::grids::{Axes, Coding, Numbers};
 use super::pages::RowGroup;
 use super::stream::{Bytes, invalid, produced};
 
 /// A line of JSON for each row.
-pub(in crate::formats) fn parquet_lines(file: File) -> io::Result<Bytes> {
+pub(in crate::formats) fn parquet_lines(file: File, numbers: Numbers) -> io::Result<Bytes> {
     produced(move |out| {
         let metadata = ParquetMetaDataReader::new().parse_and_finish(&file).map_err(explained)?;
         let (file, mut line, mut codings) = (Arc::new(file), Vec::new(), Vec::new());
         for metadata in metadata.row_groups() {
             for row in (RowGroup { file: file.clone(), metadata }).get_row_iter(None).map_err(explained)? {
                 let row = row.map_err(explained)?;
-                if codings.is_empty() {
+                if codings.is_empty() && numbers == Numbers::AsGrids {
                     codings.extend(row.get_column_iter().map(|(_, field)| coding_of(field)));
                 }
                 line.clear();

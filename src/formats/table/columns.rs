@@ -169,7 +169,7 @@ fn row_spans(names: &[&str], texts: &[&str]) -> impl Iterator<Item = Range<usize
 }
 
 /// The runs of columns that are a cell each, such as `r1c1` to `r9c9`.
-pub(super) fn cell_spans(names: &[&str]) -> Vec<Range<usize>> {
+pub(crate) fn cell_spans(names: &[&str]) -> Vec<Range<usize>> {
     let stem = |name: &str| {
         let letters: String = name.chars().filter(|character| !character.is_ascii_digit()).collect();
         (letters.len() < name.len()).then(|| if letters.len() == 1 { String::new() } else { letters })

@@ -4,6 +4,6 @@ mod columns;
 mod header;
 mod parser;
 
-pub(super) use columns::Columns;
+pub(super) use columns::{Columns, cell_spans};
 pub(super) use header::Preamble;
 pub(super) use parser::Table;

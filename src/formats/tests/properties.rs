@@ -141,6 +141,10 @@ fn every_output_format_reads_back_at_every_size() {
     for (shape, &format) in
         Shape::ALL.into_iter().flat_map(|shape| Output::ALL.iter().map(move |format| (shape, format)))
     {
+        if format == Output::Hrm {
+            // It is a folder, and has tests of its own.
+            continue;
+        }
         if format == Output::Opensudoku && shape != Shape::CLASSIC {
             let refusal = Writer::new(Vec::new(), format).write(Puzzle::new(shape, &vec![0; shape.cells()]));
             assert!(refusal.unwrap_err().to_string().contains("only 9x9"));
@@ -159,12 +163,13 @@ fn every_output_format_reads_back_at_every_size() {
                     rating: rng.chance(0.5).then_some(7.2),
                 };
                 writer.write(record).unwrap();
-                let keeps_all = matches!(format, Output::Csv | Output::Json);
+                let keeps_all =
+                    matches!(format, Output::Csv | Output::Json | Output::Jsonl | Output::Parquet);
                 meant.push(Item {
                     puzzle: record.puzzle.to_string(),
                     solution: record
                         .solution
-                        .filter(|_| keeps_all)
+                        .filter(|_| format.holds_solutions())
                         .map(|cells| Puzzle::new(shape, cells).to_string()),
                     label: record.label.filter(|_| keeps_all || format == Output::Sdk).map(str::to_owned),
                     rating: record.rating.filter(|_| keeps_all),

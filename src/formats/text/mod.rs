@@ -14,4 +14,4 @@ pub(super) use marks::spans_lines;
 pub(super) use parser::Text;
 pub(super) use prose::{Headings, comment, is_comment, is_footer};
 pub(super) use row::{Row, is_decoration};
-pub(super) use search::{grid_of, grids_in, puzzle_in};
+pub(super) use search::{attempts_in, grid_of, grids_in, puzzle_in};

@@ -119,7 +119,7 @@ fn key(title: &str) -> String {
     if key.is_empty() { "dokubench".to_owned() } else { key }
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for letter in text.chars() {
         if let Some(command) = MATHS.split(' ').find_map(|entry| entry.strip_prefix(letter)) {

@@ -1,5 +1,6 @@
 //! What a run's numbers become: tables, charts and a page. `docs/report.md` describes them.
 
+mod board;
 mod canvas;
 mod caveats;
 mod chart;
@@ -10,6 +11,7 @@ mod markdown;
 mod page;
 mod plot;
 mod provenance;
+mod scores;
 mod selection;
 mod spreadsheet;
 mod terminal;

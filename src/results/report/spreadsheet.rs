@@ -1,6 +1,7 @@
 //! `summary.csv` and `pairs.csv`: plain numbers, for other programs.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
 use crate::base::choice::Choice;
 use crate::base::error::{Error, Result};
@@ -9,19 +10,19 @@ use crate::results::stats::{Estimate, Figures, Interval, Pair, Quantile, Summary
 
 /// A row under construction. Each cell is given with its column's name, so the two cannot drift apart.
 #[derive(Default)]
-struct Row(Vec<(String, String)>);
+pub(super) struct Row(Vec<(String, String)>);
 
 impl Row {
-    fn text(&mut self, column: &str, text: &str) {
+    pub(super) fn text(&mut self, column: &str, text: &str) {
         self.0.push((column.to_owned(), spreadsheet_text(text).into_owned()));
     }
 
-    fn plain(&mut self, column: &str, value: Option<impl ToString>) {
+    pub(super) fn plain(&mut self, column: &str, value: Option<impl ToString>) {
         self.0.push((column.to_owned(), value.map(|value| value.to_string()).unwrap_or_default()));
     }
 
     /// Nine significant digits: more than any figure has, and none of the noise of floating point.
-    fn real(&mut self, column: &str, value: Option<f64>) {
+    pub(super) fn real(&mut self, column: &str, value: Option<f64>) {
         let rounded: Option<f64> =
             value.filter(|value| value.is_finite()).and_then(|value| format!("{value:.8e}").parse().ok());
         match rounded {
@@ -34,7 +35,7 @@ impl Row {
         self.plain(column, time.map(|time| time.round() as u64));
     }
 
-    fn interval(&mut self, name: &str, unit: &str, interval: Option<Interval>) {
+    pub(super) fn interval(&mut self, name: &str, unit: &str, interval: Option<Interval>) {
         self.real(&format!("{name}_low{unit}"), interval.map(|interval| interval.low));
         self.real(&format!("{name}_high{unit}"), interval.map(|interval| interval.high));
     }
@@ -69,13 +70,18 @@ impl Row {
 }
 
 /// `blank` is any row, and gives the header even to a table that has no rows.
-fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(blank.0.iter().map(|(column, _)| column)).map_err(Error::internal)?;
+pub(super) fn write_table(blank: Row, rows: impl Iterator<Item = Row>, out: impl Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(blank.0.iter().map(|(column, _)| column))?;
     for row in rows {
-        table.write_record(row.0.iter().map(|(_, cell)| cell)).map_err(Error::internal)?;
+        table.write_record(row.0.iter().map(|(_, cell)| cell))?;
     }
-    table.into_inner().map_err(Error::internal)
+    table.flush()
+}
+
+pub(super) fn table(blank: Row, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    write_table(blank, rows, &mut text).map(|()| text).map_err(Error::internal)
 }
 
 /// A row for each group and solver, in the order of `run.json`, which no timing affects.

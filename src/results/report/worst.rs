@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::board::board;
 use super::wording::{self, group_name, printable};
 use crate::base::text::{counted, readable_time, thousands};
-use crate::puzzle::{Grid, Puzzle, symbol};
+use crate::puzzle::{Grid, Puzzle};
 use crate::results::folder::{Board, Manifest, Mode, SolverInfo, Worst};
 use crate::results::stats::Summary;
 
@@ -43,7 +44,7 @@ pub(super) fn cases(summary: &Summary, solver: usize, boards: &[Board]) -> Vec<C
                 thousands(worst.puzzle.into())
             ),
             outcome: figures.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            board: puzzle.map(board),
+            board: puzzle.map(|puzzle| board(puzzle.shape(), puzzle.cells(), |_| "")),
             command: puzzle.map(|puzzle| replay(manifest, &manifest.solvers[solver], puzzle, worst.repeat)),
         }
     };
@@ -56,8 +57,12 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
     let mut words = vec!["dokubench".to_owned(), "run".to_owned(), puzzle.to_string()];
     let mut flag = |name: &str, value: &dyn ToString| words.extend([name.to_owned(), value.to_string()]);
     if let Some(program) = &solver.external {
-        flag("--external", &format_args!("{}={}", solver.stored_label(), program.command));
-        flag("--external-mode", &program.mode);
+        let is_hosted = ["library", "python"].contains(&&*program.mode);
+        let kind = if is_hosted { &program.mode } else { "external" };
+        flag(&format!("--{kind}"), &format_args!("{}={}", solver.stored_label(), program.command));
+        if !is_hosted {
+            flag("--external-mode", &program.mode);
+        }
     }
     flag("--solvers", &if solver.external.is_some() { solver.stored_label() } else { &solver.spec });
     flag("--seed", &settings.seed);
@@ -65,6 +70,9 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
     flag("--timeout", &settings.timeout);
     if settings.node_limit.0.is_some() {
         flag("--node-limit", &settings.node_limit);
+    }
+    if let Some(limit) = settings.memory_limit.0.filter(|_| solver.external.is_some()) {
+        flag("--memory-limit", &limit.0);
     }
     if repeat > 1 {
         flag("--budget", &"none");
@@ -83,28 +91,4 @@ fn replay(manifest: &Manifest, solver: &SolverInfo, puzzle: Puzzle<'_>, repeat: 
 pub(super) fn command_line(words: &[String]) -> String {
     let words = Vec::from_iter(words.iter().map(|word| printable(word)));
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-}
-
-/// The page's style sheet gives the lines and symbols their look. A cell is 10 units wide.
-fn board(puzzle: Puzzle<'_>) -> String {
-    let (shape, side) = (puzzle.shape(), puzzle.shape().side());
-    let length = 10 * side;
-    let lines = |rows: usize, columns: usize| -> String {
-        let across = (0..=side).step_by(rows).map(|row| format!("M0 {}h{length}", 10 * row));
-        across
-            .chain((0..=side).step_by(columns).map(|column| format!("M{} 0v{length}", 10 * column)))
-            .collect()
-    };
-    let mut svg = format!(
-        "<svg class=\"board\" viewBox=\"-1 -1 {0} {0}\" role=\"img\" aria-label=\"A {shape} puzzle\">\
-         <path class=\"cells\" d=\"{1}\"/><path class=\"boxes\" d=\"{2}\"/>",
-        length + 2,
-        lines(1, 1),
-        lines(shape.box_height(), shape.box_width())
-    );
-    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-        let (x, y) = (10 * (cell % side) + 5, 10 * (cell / side) + 7);
-        svg += &format!("<text x=\"{x}\" y=\"{y}.4\">{}</text>", char::from(symbol(digit)));
-    }
-    svg + "</svg>"
 }

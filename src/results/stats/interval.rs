@@ -56,7 +56,7 @@ impl Interval {
 }
 
 /// Wilson's score interval for a `share` seen in so many independent `trials`.
-pub(super) fn wilson(share: f64, trials: f64) -> Interval {
+pub(crate) fn wilson(share: f64, trials: f64) -> Interval {
     let z = Normal::standard().inverse_cdf(0.975);
     let weight = z * z / trials;
     let centre = (share + weight / 2.0) / (1.0 + weight);

@@ -19,6 +19,7 @@ mod tests;
 
 pub(crate) use figures::Space;
 pub use figures::{Figures, Quantile, Time};
+pub(crate) use interval::wilson;
 pub use interval::{Estimate, Interval};
 pub(crate) use order::quantile;
 pub(crate) use pairing::timing;

@@ -52,7 +52,7 @@ fn on_shared_axes(
 pub(super) fn cactus(source: &Source<'_>, canvas: &mut Canvas) {
     let groups = by_group(source, |_, row| row.cactus.clone());
     let axes = |_, times| [(Axis::share(), "share of attempts solved"), (Axis::time(times), "time allowed")];
-    plot::draw(source, canvas, &on_shared_axes(groups, source.limit_in_reach(), axes), Trace::Curve, 3);
+    plot::draw(source.key(), canvas, &on_shared_axes(groups, source.limit_in_reach(), axes), Trace::Curve, 3);
 }
 
 pub(super) fn profile(source: &Source<'_>, canvas: &mut Canvas) {
@@ -82,7 +82,7 @@ pub(super) fn profile(source: &Source<'_>, canvas: &mut Canvas) {
             ),
         }
     };
-    plot::draw(source, canvas, &source.profiles().map(panel).collect::<Vec<_>>(), Trace::Stairs, 3);
+    plot::draw(source.key(), canvas, &source.profiles().map(panel).collect::<Vec<_>>(), Trace::Stairs, 3);
 }
 
 pub(super) fn time_against_nodes(source: &Source<'_>, canvas: &mut Canvas) {
@@ -91,7 +91,7 @@ pub(super) fn time_against_nodes(source: &Source<'_>, canvas: &mut Canvas) {
         row.scatter.iter().copied().filter(|point| point.0 > 0.0).take(each).collect()
     });
     let axes = |nodes, times| [(Axis::count(nodes), "nodes"), (Axis::time(times), "time")];
-    plot::draw(source, canvas, &on_shared_axes(groups, None, axes), Trace::Scatter, 3);
+    plot::draw(source.key(), canvas, &on_shared_axes(groups, None, axes), Trace::Scatter, 3);
 }
 
 pub(super) fn fitness(source: &Source<'_>, canvas: &mut Canvas) {
@@ -119,7 +119,7 @@ pub(super) fn fitness(source: &Source<'_>, canvas: &mut Canvas) {
             (conflicts, "conflicts in the best grid"),
         ]
     };
-    plot::draw(source, canvas, &on_shared_axes(groups, None, axes), Trace::Curve, 3);
+    plot::draw(source.key(), canvas, &on_shared_axes(groups, None, axes), Trace::Curve, 3);
 }
 
 /// A panel of trends. `place` turns a point's clues or rating into its place across.
@@ -174,14 +174,14 @@ pub(super) fn clues(source: &Source<'_>, canvas: &mut Canvas) {
     let panels = source.summary.by_clues.iter().map(|(&side, trends)| {
         TrendPanel { title: size_name(side), trends, x_scale: 1.0, x: (whole, "clues") }.of_medians()
     });
-    plot::draw(source, canvas, &panels.collect::<Vec<_>>(), Trace::Joined, 2);
+    plot::draw(source.key(), canvas, &panels.collect::<Vec<_>>(), Trace::Joined, 2);
 }
 
 pub(super) fn rating(source: &Source<'_>, canvas: &mut Canvas) {
     for (rated_by, trends) in source.summary.by_rating.iter().take(MOST_GROUPS) {
         let title = format!("by {}", printable(rated_by));
         let panel = TrendPanel { title, trends, x_scale: 1.0, x: (decimal, "rating") }.of_medians();
-        plot::draw(source, canvas, &[panel], Trace::Joined, 1);
+        plot::draw(source.key(), canvas, &[panel], Trace::Joined, 1);
         if let Some(correlations) = findings::correlations(source.summary, trends) {
             canvas.paragraph(&correlations, MARGIN, LABEL);
             canvas.bottom += 12.0;
@@ -199,5 +199,5 @@ pub(super) fn givens(source: &Source<'_>, canvas: &mut Canvas) {
             sweep.panel(sweep.series(|point| Some(point.solved_share)), (Axis::share(), "solved"), None);
         [solved, sweep.of_times(|point| point.mean_ns, "mean time spent", source.limit_in_reach())]
     });
-    plot::draw(source, canvas, &panels.collect::<Vec<_>>(), Trace::Joined, 2);
+    plot::draw(source.key(), canvas, &panels.collect::<Vec<_>>(), Trace::Joined, 2);
 }

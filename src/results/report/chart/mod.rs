@@ -7,6 +7,7 @@ mod names;
 mod plot;
 mod rows;
 mod scaling;
+pub(super) mod scores;
 mod source;
 mod standings;
 mod steps;

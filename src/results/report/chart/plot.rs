@@ -3,8 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
-use super::source::Source;
-use super::style::{self, GRID, HEADING, MARGIN, MUTED, NOTE, RULE};
+use super::style::{self, GRID, HEADING, MARGIN, MUTED, NOTE, RULE, Style};
 use crate::results::report::canvas::{Canvas, Point};
 
 const NARROWEST_PANEL: f64 = 260.0;
@@ -30,6 +29,16 @@ pub(super) enum Trace {
     Scatter,
 }
 
+/// How each solver or model is shown.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    /// The order of the legend.
+    pub(super) order: &'a [usize],
+    pub(super) styles: &'a [Style],
+    pub(super) names: &'a [String],
+    pub(super) greyscale: bool,
+}
+
 pub(super) struct Series {
     pub(super) solver: usize,
     /// A missing height breaks the line.
@@ -53,23 +62,17 @@ pub(super) fn coordinates<'a>(series: impl IntoIterator<Item = &'a Series>) -> (
 }
 
 /// Draws a key to the solvers that appear, and the panels, at most `most_across` in a row.
-pub(super) fn draw(
-    source: &Source<'_>,
-    canvas: &mut Canvas,
-    panels: &[Panel],
-    trace: Trace,
-    most_across: usize,
-) {
+pub(super) fn draw(key: Key<'_>, canvas: &mut Canvas, panels: &[Panel], trace: Trace, most_across: usize) {
     let all = || panels.iter().flat_map(|panel| &panel.series);
     let appears =
         |solver: usize| all().any(|series| series.solver == solver && !coordinates([series]).0.is_empty());
-    let solvers = source.summary.order.iter().copied().filter(|&solver| appears(solver));
+    let solvers = key.order.iter().copied().filter(|&solver| appears(solver));
     style::legend(
         canvas,
-        solvers.map(|solver| (Some(solver), source.styles[solver], source.names[solver].clone())),
+        solvers.map(|solver| (Some(solver), key.styles[solver], key.names[solver].clone())),
     );
     let room = canvas.width - 2.0 * MARGIN + GAP;
-    let most_across = if source.styles.len() > CROWD { most_across.min(2) } else { most_across };
+    let most_across = if key.styles.len() > CROWD { most_across.min(2) } else { most_across };
     let fitting = ((room / (NARROWEST_PANEL + GAP)) as usize).min(most_across).min(panels.len()).max(1);
     // Four panels stand better as two rows of two than as three and one.
     let across = panels.len().div_ceil(panels.len().div_ceil(fitting).max(1)).max(1);
@@ -93,7 +96,7 @@ pub(super) fn draw(
             };
             frame.backdrop(canvas);
             for series in &panel.series {
-                canvas.of_solver(series.solver, |canvas| frame.trace(source, canvas, series, trace));
+                canvas.of_solver(series.solver, |canvas| frame.trace(key, canvas, series, trace));
             }
             let end = canvas.wrapped(&panel.note, (left, frame.to.1 + 40.0), width, NOTE);
             canvas.bottom = canvas.bottom.max(end + 6.0);
@@ -143,8 +146,8 @@ impl Frame<'_> {
         }
     }
 
-    fn trace(&self, source: &Source<'_>, canvas: &mut Canvas, series: &Series, trace: Trace) {
-        let (Panel { title, x: across, y: up, .. }, style) = (self.panel, source.styles[series.solver]);
+    fn trace(&self, key: Key<'_>, canvas: &mut Canvas, series: &Series, trace: Trace) {
+        let (Panel { title, x: across, y: up, .. }, style) = (self.panel, key.styles[series.solver]);
         let place = |&(x, y): &Point| (self.x(across.0.place(x)), self.y(up.0.place(y)));
         for stretch in series.points.split(|point| point.1.is_none()) {
             let mut values: Vec<Point> = stretch.iter().filter_map(|&(x, y)| Some((x, y?))).collect();
@@ -163,12 +166,12 @@ impl Frame<'_> {
             }
             style.line(canvas, line);
             let (style, radius) = if matches!(trace, Trace::Scatter) {
-                (style.faded(if source.greyscale { 1.0 } else { 0.6 }), 2.4)
+                (style.faded(if key.greyscale { 1.0 } else { 0.6 }), 2.4)
             } else {
                 (style, 3.0)
             };
             for value @ (x, y) in values {
-                let (name, x, y) = (&source.names[series.solver], across.0.words(x), up.0.words(y));
+                let (name, x, y) = (&key.names[series.solver], across.0.words(x), up.0.words(y));
                 let words = format!("{name}, {title}: {} {x}, {} {y}", across.1, up.1);
                 canvas.of_value(words, |canvas| style.mark(canvas, place(&value), radius));
             }

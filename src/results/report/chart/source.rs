@@ -1,6 +1,7 @@
 //! What the charts are drawn from.
 
 use super::names::short_names;
+use super::plot::Key;
 use super::style::Style;
 use crate::results::folder::{CurvePoint, Status};
 use crate::results::report::wording;
@@ -40,8 +41,16 @@ impl<'a> Source<'a> {
 
     /// The solver's colour as CSS writes it.
     pub(crate) fn colour(&self, solver: usize) -> String {
-        let colour = self.styles[solver].colour;
-        format!("#{:02X}{:02X}{:02X}", colour.0, colour.1, colour.2)
+        self.styles[solver].css_colour()
+    }
+
+    pub(super) fn key(&self) -> Key<'_> {
+        Key {
+            order: &self.summary.order,
+            styles: &self.styles,
+            names: &self.names,
+            greyscale: self.greyscale,
+        }
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &'a Figures> {

@@ -92,6 +92,10 @@ impl Style {
         Self::new(RGBColor(red, green, blue), Marker::Square).faded(opacity)
     }
 
+    pub(super) fn css_colour(self) -> String {
+        format!("#{:02X}{:02X}{:02X}", self.colour.0, self.colour.1, self.colour.2)
+    }
+
     pub(super) fn faded(self, opacity: f64) -> Self {
         Self { opacity, ..self }
     }

@@ -14,12 +14,13 @@ use crate::results::folder::Board;
 use crate::results::stats::{Figures, Summary};
 
 /// The height of chart that fills a printed page under its title.
-const PRINTED_HEIGHT: f64 = 1100.0;
+pub(super) const PRINTED_HEIGHT: f64 = 1100.0;
 /// The most verdicts on pairs that a page holds, unless one group alone has more.
 const MOST_VERDICTS: usize = 4000;
 
 /// A name that ends in `.html` makes its template escape every value that it is given.
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 8] = [
+    ("scores.html", include_str!("scores.html")),
     ("page.html", include_str!("page.html")),
     ("layout.html", include_str!("layout.html")),
     ("parts.html", include_str!("parts.html")),
@@ -65,7 +66,7 @@ pub(super) fn page(summary: &Summary, source: &Source<'_>, boards: &[Board]) -> 
     fill_template("page.html", &page).map_err(Error::internal)
 }
 
-fn fill_template(name: &str, values: &Value) -> Result<String, minijinja::Error> {
+pub(super) fn fill_template(name: &str, values: &Value) -> Result<String, minijinja::Error> {
     let mut templates = Environment::new();
     TEMPLATES.iter().try_for_each(|&(name, text)| templates.add_template(name, text))?;
     templates.get_template(name)?.render(Serde(values))

@@ -58,7 +58,7 @@ pub use algorithms::simd::solve_many;
 pub use base::control::Control;
 pub use base::error::{Error, ReadError, Result, SpecError};
 pub use base::heap::CountingAllocator;
-pub use cli::main_with;
+pub use cli::{main_in_python, main_with};
 pub use formats::Dataset;
 pub use logic::{Difficulty, Rating};
 pub use puzzle::{Batch, Fault, Grade, Grid, GroupBy, ParseGridError, Puzzle, Shape, verify};

@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 
 use super::common;
 use super::exit::Exit;
-use crate::base::error::{Context, Result};
+use crate::base::error::Result;
+use crate::harness::external::OWN_COMMAND;
 use crate::harness::{Experiment, Slurm};
 use crate::solver::Registry;
 
@@ -28,7 +29,7 @@ impl ClusterFlags {
     /// `None` if the run is not for a cluster.
     pub(super) fn send(&self, experiment: &Experiment, registry: &Registry) -> Result<Option<Exit>> {
         let Some((shards, at_once)) = self.slurm else { return Ok(None) };
-        let executable = std::env::current_exe().context("cannot find this program")?;
+        let executable = OWN_COMMAND.get().map_or_else(|| "dokubench".into(), |own| own.executable.clone());
         let slurm = self.sbatch.iter().fold(Slurm::new(executable, shards).at_once(at_once), Slurm::sbatch);
         let (control, progress) = common::watched(None);
         let script = slurm.script(experiment, registry, &control)?;

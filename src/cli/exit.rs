@@ -1,7 +1,6 @@
 //! The exit status.
 
 use std::io::ErrorKind;
-use std::process::ExitCode;
 
 use super::{common, interrupt};
 use crate::base::error::{Error, Result};
@@ -28,14 +27,14 @@ impl Exit {
 }
 
 /// Prints the error, if there is one.
-pub(super) fn status(ending: Result<Exit>) -> ExitCode {
+pub(super) fn status(ending: Result<Exit>) -> u8 {
     match ending {
-        Ok(exit) => ExitCode::from(exit as u8),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(Error::Cancelled) => ExitCode::from(Exit::Interrupted as u8),
+        Ok(exit) => exit as u8,
+        Err(error) if is_closed_pipe(&error) => Exit::Done as u8,
+        Err(Error::Cancelled) => Exit::Interrupted as u8,
         Err(error) => {
             common::note(format_args!("error: {error}"));
-            ExitCode::from(BAD_USAGE_OR_INPUT)
+            BAD_USAGE_OR_INPUT
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The flags that define a run. An experiment file has the same spellings.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::common::choice;
@@ -111,9 +113,11 @@ impl From<ExperimentFlags> for Experiment {
     }
 }
 
+pub(super) static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
 /// The arguments, without the folder that the program happens to lie in.
 fn command_line() -> Vec<String> {
-    let mut arguments = std::env::args_os();
+    let mut arguments = ARGUMENTS.get().into_iter().flatten().cloned();
     let program = arguments.next().and_then(|path| Some(PathBuf::from(path).file_stem()?.to_owned()));
     program.into_iter().chain(arguments).map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

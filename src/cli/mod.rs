@@ -28,13 +28,14 @@ mod split;
 mod test;
 mod train;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use self::exit::Exit;
 use crate::base::error::Result;
-use crate::harness::external::{LIBRARY_HOST, set_own_command};
+use crate::harness::external::{LIBRARY_HOST, OWN_COMMAND, OwnCommand};
 use crate::solver::Registry;
 
 /// Races Sudoku solvers on graded datasets, checks every answer, and charts the results.
@@ -89,7 +90,23 @@ impl Command {
 
 /// Runs the whole `dokubench` command line on this process's arguments, with these solvers.
 pub fn main_with(registry: Registry) -> ExitCode {
-    let command = Command::parse();
-    std::env::current_exe().into_iter().for_each(|path| set_own_command(path.into()));
-    exit::status(interrupt::install().map_err(Into::into).and_then(|()| command.run(&registry)))
+    let own = std::env::current_exe().ok().map(|executable| OwnCommand { executable, interpreter: None });
+    ExitCode::from(run(&registry, std::env::args_os().collect(), own))
+}
+
+/// The command of the Python package, which `interpreter` runs. The first argument is its script.
+#[doc(hidden)]
+pub fn main_in_python(interpreter: String, arguments: Vec<OsString>) -> u8 {
+    let own = arguments
+        .first()
+        .map(|script| OwnCommand { executable: script.into(), interpreter: Some(interpreter) });
+    run(&Registry::builtin(), arguments, own)
+}
+
+fn run(registry: &Registry, arguments: Vec<OsString>, own: Option<OwnCommand>) -> u8 {
+    let command = Command::parse_from(experiment::ARGUMENTS.get_or_init(|| arguments));
+    if let Some(own) = own {
+        OWN_COMMAND.get_or_init(|| own);
+    }
+    exit::status(interrupt::install().map_err(Into::into).and_then(|()| command.run(registry)))
 }

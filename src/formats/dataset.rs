@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::block::{Block, Record};
 use super::options::ReadOptions;
 use super::reader::Reader;
-use crate::base::error::{ReadError, Result, bail, ensure};
+use crate::base::error::{ReadError, Result, ensure};
 use crate::puzzle::{Batch, Puzzle, Shape};
 
 const UNNAMED: &str = "dataset";
@@ -72,7 +72,7 @@ impl Dataset {
             cells.len(),
             shape.cells()
         );
-        check_digits("puzzle", shape, &cells, 0)?;
+        shape.check_digits("puzzle", &cells, 0)?;
         Ok(Self { name: UNNAMED.to_owned(), blocks: Arc::new(vec![Block::of_cells(UNNAMED, shape, cells)]) })
     }
 
@@ -83,7 +83,7 @@ impl Dataset {
         let mut solutions = Vec::new();
         for puzzle in self.iter() {
             let solution = cells.split_off(..puzzle.cells().len()).unwrap_or_default();
-            check_digits("solution", puzzle.shape(), solution, solutions.len())?;
+            puzzle.shape().check_digits("solution", solution, solutions.len())?;
             solutions.push(solution);
         }
         self.with_each("solutions", &solutions, |record, &solution| Record {
@@ -169,11 +169,4 @@ impl Dataset {
     pub(super) fn reader(&self) -> Reader {
         Reader::of_blocks(&self.name, Arc::clone(&self.blocks))
     }
-}
-
-/// `before` is the number of grids before these.
-fn check_digits(what: &str, shape: Shape, cells: &[u8], before: usize) -> Result<()> {
-    let Some(at) = cells.iter().position(|&digit| usize::from(digit) > shape.side()) else { return Ok(()) };
-    let (grid, cell) = (before + at / shape.cells() + 1, at % shape.cells() + 1);
-    bail!(Invalid, "{what} {grid}: cell {cell} is {}, which is no digit of a {shape} grid", cells[at])
 }

@@ -123,7 +123,8 @@ choices! {
 }
 
 impl Boxes {
-    pub(super) fn shape(self) -> Shape {
+    /// The grid that has such boxes.
+    pub fn shape(self) -> Shape {
         match self {
             Self::TwoByThree => Shape::boxed(2, 3),
             Self::ThreeByTwo => Shape::boxed(3, 2),

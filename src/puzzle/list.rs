@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Puzzle, Shape};
+use crate::base::error::{Result, bail, ensure};
 
 /// Borrowed puzzles of one shape, back to back in memory.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +80,33 @@ impl<'a> Batch<'a> {
             marks: self.marks.map(|marks| &marks[cells.clone()]),
             cells: &self.cells[cells],
         }
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// Grids of one shape, back to back: a byte a cell, 0 for a blank.
+    pub fn from_cells(shape: Shape, cells: &'a [u8]) -> Result<Self> {
+        let (length, each) = (cells.len(), shape.cells());
+        ensure!(
+            length.is_multiple_of(each),
+            Invalid,
+            "{length} cells do not make {shape} grids, of {each} each"
+        );
+        shape.check_digits("grid", cells, 0).map(|()| Self::new(shape, cells))
+    }
+}
+
+impl Shape {
+    /// `before` is the number of grids before these.
+    pub(crate) fn check_digits(self, what: &str, cells: &[u8], before: usize) -> Result<()> {
+        // The maximum has no early exit, so it vectorises.
+        let highest = cells.iter().fold(0, |highest, &digit| digit.max(highest));
+        let is_wrong = |&digit: &u8| usize::from(digit) > self.side();
+        let Some(at) = is_wrong(&highest).then(|| cells.iter().position(is_wrong)).flatten() else {
+            return Ok(());
+        };
+        let (grid, cell) = (before + at / self.cells() + 1, at % self.cells() + 1);
+        bail!(Invalid, "{what} {grid}: cell {cell} is {}, which is no digit of a {self} grid", cells[at])
     }
 }
 

@@ -37,13 +37,17 @@ impl Symmetry {
     pub(crate) fn apply(&self, puzzle: Puzzle<'_>, out: &mut Puzzles) {
         let mut cells = [0; MAX_SIDE * MAX_SIDE];
         let cells = &mut cells[..self.side * self.side];
-        self.rearrange(puzzle.cells(), cells, |digit| self.digits[usize::from(digit)]);
+        self.apply_to_cells(puzzle.cells(), cells);
         let marks = puzzle.marks().map(|old| {
             let mut marks = vec![0; old.len()];
             self.rearrange(old, &mut marks, |mask| self.relabel_marks(mask));
             marks
         });
         out.push(Puzzle::new(puzzle.shape(), cells).with_marks(marks.as_deref()));
+    }
+
+    pub(crate) fn apply_to_cells(&self, old: &[u8], new: &mut [u8]) {
+        self.rearrange(old, new, |digit| self.digits[usize::from(digit)]);
     }
 
     fn rearrange<T: Copy>(&self, old: &[T], new: &mut [T], relabel: impl Fn(T) -> T) {

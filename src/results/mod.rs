@@ -27,6 +27,6 @@ pub(crate) mod stats;
 pub use compare::{Change, Comparison, Gate, compare};
 pub use folder::{Attempt, Row, Run};
 pub use merge::merge;
-pub use report::{Plot, Selection};
+pub use report::{Plot, Selection, board_svg};
 pub use score::{Score, ScoreOptions, ScorePair, Scores, score};
 pub use stats::{Estimate, Figures, Interval, Pair, Quantile, Summary, Time, Verdict};

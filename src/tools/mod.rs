@@ -1,6 +1,7 @@
 //! What can be done with puzzles and solvers, short of a race.
 
 mod audit;
+pub mod batch;
 pub(crate) mod blocks;
 mod conformance;
 mod convert;

@@ -37,7 +37,7 @@ use crate::base::error::{Error, Result, ensure};
 use crate::base::limit::{Bytes, nanoseconds};
 use crate::solver::{Algorithm, ExternalInfo, Limits, Registry};
 use driver::Driver;
-pub(crate) use hosts::{LIBRARY_HOST, serve_library, set_own_command};
+pub(crate) use hosts::{LIBRARY_HOST, OWN_COMMAND, OwnCommand, serve_library};
 use launcher::Launcher;
 pub(crate) use program::{InputLayout, given_again};
 pub use program::{Program, ProgramMode};

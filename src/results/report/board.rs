@@ -1,6 +1,25 @@
 //! A grid as SVG.
 
-use crate::puzzle::{Shape, symbol};
+use crate::puzzle::{Puzzle, Shape, symbol};
+
+/// A picture of `grid` that needs no page. Digits that `puzzle` does not give are blue.
+pub fn board_svg(grid: Puzzle<'_>, puzzle: Puzzle<'_>) -> String {
+    let class_of = |cell| if puzzle.cells().get(cell) == grid.cells().get(cell) { "" } else { "filled" };
+    let size = 30 * grid.shape().side();
+    let start = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{size}\" height=\"{size}\" font-family=\"sans-serif\" \
+        font-size=\"6.8\" text-anchor=\"middle\" style=\"background:white\""
+    );
+    let looks = [
+        ("<svg class=\"board\"", &*start),
+        ("class=\"cells\"", "stroke=\"#B4BAC1\" stroke-width=\"0.25\""),
+        ("class=\"boxes\"", "stroke=\"#1F2328\" stroke-width=\"0.6\" stroke-linecap=\"square\""),
+        ("class=\"filled\"", "fill=\"#0B62A0\""),
+    ];
+    looks
+        .into_iter()
+        .fold(board(grid.shape(), grid.cells(), class_of), |svg, (class, look)| svg.replace(class, look))
+}
 
 /// The page's style sheet gives the lines and symbols their look. A cell is 10 units wide.
 pub(super) fn board(shape: Shape, cells: &[u8], class_of: impl Fn(usize) -> &'static str) -> String {

@@ -25,6 +25,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+pub use board::board_svg;
 pub(crate) use caveats::warnings;
 pub(crate) use plot::POINTS_PER_CM;
 pub use plot::Plot;
@@ -50,6 +51,14 @@ type File = (String, Vec<u8>);
 /// Each chart's name and title.
 pub(crate) fn chart_titles() -> impl Iterator<Item = (&'static str, &'static str)> {
     CHARTS.iter().map(|chart| (chart.name, chart.title))
+}
+
+impl Summary {
+    /// The text of `summary.csv`, and that of `pairs.csv`.
+    pub fn to_csv(&self) -> Result<[String; 2]> {
+        let tables = [spreadsheet::summary(self)?, spreadsheet::pairs(self)?];
+        Ok(tables.map(|table| String::from_utf8_lossy(&table).into_owned()))
+    }
 }
 
 impl Run {

@@ -24,7 +24,7 @@ use crate::formats::Source;
 use crate::puzzle::{Grid, Puzzle, Shape};
 use feed::{Feed, Piece};
 use reorder::ReorderBuffer;
-use worker::Worker;
+pub(crate) use worker::Worker;
 
 /// A checked solution from the fastest solver, or `None` if another confirms that there is none.
 ///

@@ -1,5 +1,6 @@
 //! One thread's part: solving a piece of the input, and having the answers judged.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::answers::Answers;
@@ -16,13 +17,26 @@ use crate::solver::{Claim, Contestant, Goal, Limits, Registry};
 const PIECE_TIME: Duration = Duration::from_millis(4);
 const LARGEST_PIECE: usize = 512;
 
-pub(super) struct Worker<'a> {
+pub(crate) struct Worker<'a> {
     options: &'a SolveOptions,
     limits: Limits,
     panel: Panel,
     current: Option<Choice>,
     piece_size: usize,
     attempts: Attempts,
+}
+
+thread_local! {
+    /// The last default solver. Building one takes longer than most puzzles do.
+    static FASTEST: Cell<Option<Choice>> = const { Cell::new(None) };
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        if self.options.solver.is_none() {
+            FASTEST.set(self.current.take());
+        }
+    }
 }
 
 /// The solver for one kind of puzzle.
@@ -48,13 +62,13 @@ impl Choice {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(options: &'a SolveOptions, control: &Control) -> Self {
+    pub(crate) fn new(options: &'a SolveOptions, control: &Control) -> Self {
         let limits = Limits::new(options.timeout, None).under(control);
         Self {
             options,
             panel: Panel::new(&limits),
             limits,
-            current: None,
+            current: options.solver.is_none().then(|| FASTEST.take()).flatten(),
             piece_size: 1,
             attempts: Attempts::default(),
         }
@@ -69,7 +83,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Fills in `answers` for the puzzles from `position` on. Returns the first fault, with its index.
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &mut self,
         puzzles: Batch<'_>,
         position: u64,

@@ -3,7 +3,7 @@
 mod library;
 mod python;
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub(crate) use library::serve as serve_library;
@@ -18,11 +18,13 @@ use crate::solver::Limits;
 /// The hidden command of `dokubench` that hosts a library.
 pub(crate) const LIBRARY_HOST: &str = "host-library";
 
-static OWN_COMMAND: OnceLock<OsString> = OnceLock::new();
+/// How this program can be started as `dokubench`, if it can.
+pub(crate) static OWN_COMMAND: OnceLock<OwnCommand> = OnceLock::new();
 
-/// Says that this program can be started as `dokubench`.
-pub(crate) fn set_own_command(executable: OsString) {
-    let _ = OWN_COMMAND.set(executable);
+pub(crate) struct OwnCommand {
+    pub(crate) executable: PathBuf,
+    /// The Python that it runs in, as the command of the Python package does.
+    pub(crate) interpreter: Option<String>,
 }
 
 /// The command line that starts a program or its host.
@@ -36,13 +38,16 @@ pub(super) fn words(program: &Program) -> Result<Vec<String>, String> {
             if words.is_empty() { Err("the command is empty".into()) } else { Ok(words) }
         }
         [false, true, false] => {
-            let host = OWN_COMMAND.get().map_or("dokubench".into(), |own| own.to_string_lossy());
+            let host = OWN_COMMAND.get().map_or("dokubench".into(), |own| own.executable.to_string_lossy());
             Ok([host.into_owned(), LIBRARY_HOST.to_owned(), "--".to_owned()]
                 .into_iter()
                 .chain(library::arguments(library)?)
                 .collect())
         }
-        [false, false, true] => python::words(python, program.interpreter.as_deref()),
+        [false, false, true] => {
+            let own = || OWN_COMMAND.get()?.interpreter.as_deref();
+            python::words(python, program.interpreter.as_deref().or_else(own))
+        }
         _ => Err("give only one of `command`, `library` and `python`".into()),
     }
 }

@@ -29,6 +29,9 @@ pub(super) struct ExperimentFlags {
     /// Worker threads; 1 gives the best times to publish [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    /// With one thread and several rounds, do not keep all solvers on one core
+    #[arg(long)]
+    no_pin: bool,
 
     /// Time for one attempt, or `none` [default: 100ms]
     #[arg(long, value_name = "D", help_heading = "Limits")]
@@ -105,6 +108,7 @@ impl From<ExperimentFlags> for Experiment {
             force: flags.force,
             resume: flags.resume,
             no_rows: flags.no_rows,
+            no_pin: flags.no_pin,
             curves: flags.curves,
             reading: flags.reading.options(),
             command: command_line(),

@@ -128,6 +128,11 @@ impl Experiment {
         Self { no_rows, ..self }
     }
 
+    /// Leaves the solvers free to use any core. Otherwise one thread with several rounds keeps them on one.
+    pub fn no_pin(self, no_pin: bool) -> Self {
+        Self { no_pin, ..self }
+    }
+
     /// Traces the optimisers' fitness on so many puzzles of each group.
     pub fn curves(self, puzzles: u32) -> Self {
         Self { curves: Some(puzzles), ..self }

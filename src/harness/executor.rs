@@ -5,6 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::journal::Journal;
 use super::judged::Judged;
+use super::pinning;
 use super::plan::Plan;
 use super::schedule::{Next, Schedule, Turn, allowance};
 use super::worker::{Played, Worker};
@@ -87,6 +88,9 @@ impl Executor<'_> {
     }
 
     fn work(&self, shared: &Control) -> Result<()> {
+        if self.plan.pins {
+            pinning::stay_on_this_core();
+        }
         let mut worker = Worker::new(self.plan, self.plan.limits().under(shared));
         while let Some(turn) = self.take_turn(shared)? {
             let played = worker.play(&turn, allowance(&self.plan.manifest, turn.chunks[0].group))?;

@@ -62,6 +62,8 @@ pub struct Experiment {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) resume: bool,
     pub(crate) no_rows: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_pin: bool,
     pub(crate) curves: Option<u32>,
     pub(crate) reading: ReadOptions,
     #[serde(skip_serializing_if = "Vec::is_empty")]

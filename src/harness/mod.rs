@@ -14,6 +14,7 @@ mod grouping;
 mod journal;
 mod judged;
 mod lineup;
+mod pinning;
 mod plan;
 mod provenance;
 mod puzzle_table;

@@ -17,6 +17,8 @@ pub(super) struct Plan {
     pub(super) contestants: Vec<Contestant>,
     pub(super) pool: rayon::ThreadPool,
     datasets: Vec<Dataset>,
+    /// Whether all solvers are kept on one core.
+    pub(super) pins: bool,
     /// Each with the index of its dataset, in the manifest's order.
     groups: Vec<(usize, Group)>,
 }
@@ -47,7 +49,12 @@ impl Plan {
             datasets.push(Dataset { corpus, known_counts });
         }
         check_buildable(&contestants, &groups)?;
-        let mut plan = Self { manifest: Manifest::default(), contestants, pool, datasets, groups };
+        let pins =
+            cfg!(target_os = "linux") && settings.threads == 1 && settings.repeats > 1 && !experiment.no_pin;
+        if pins && contestants.iter().any(|contestant| !contestant.algorithm.in_process) {
+            control.note("the solvers take turns on one core; --no-pin frees one that uses several");
+        }
+        let mut plan = Self { manifest: Manifest::default(), contestants, pool, datasets, pins, groups };
         plan.manifest = plan.describe(experiment, settings);
         Ok(plan)
     }

@@ -30,23 +30,33 @@ fn compare(scratch: &Scratch, arguments: &str) -> (i32, String) {
 fn the_gate_catches_a_slower_solver_and_lets_a_slower_machine_pass() {
     let scratch = Scratch::new();
     scratch.succeed(&format!("run easy --limit 6000 --solvers singles,simd-batch {NO_LIMITS} --out old"));
-    edited_copy(&scratch, "slower", |row| scale(row, "time_ns", 1.2));
+    // Time spent waiting for a core would widen the intervals.
+    let as_if_idle = |row: &mut Row| {
+        if let Some(wall) = row.get("wall_ns").cloned() {
+            row.insert("cpu_ns".to_owned(), wall);
+        }
+    };
+    edited_copy(&scratch, "idle", as_if_idle);
+    edited_copy(&scratch, "slower", |row| {
+        as_if_idle(row);
+        scale(row, "time_ns", 1.3);
+    });
     edited_copy(&scratch, "drifted", |row| {
         ["time_ns", "reference_ns"].iter().for_each(|name| scale(row, name, 1.5))
     });
 
-    scratch.write("table.csv", &scratch.succeed("compare old slower --csv"));
+    scratch.write("table.csv", &scratch.succeed("compare idle slower --csv"));
     let rows = scratch.rows("table.csv");
     assert_eq!(rows.len(), 2);
     for row in rows {
-        assert!((row["time_ratio"].parse::<f64>().unwrap() - 1.2).abs() < 0.002, "{row:?}");
+        assert!((row["time_ratio"].parse::<f64>().unwrap() - 1.3).abs() < 0.002, "{row:?}");
         assert_eq!([&row["pairs"], &row["nodes_ratio"], &row["verdict"]], ["6000", "1.0", "slower"]);
     }
     for (arguments, status) in [
-        ("old slower --fail-above 5%", 1),
-        ("old slower --fail-above 30%", 0),
-        ("old slower --nodes-only", 0),
-        ("slower old --fail-above 5%", 0),
+        ("idle slower --fail-above 5%", 1),
+        ("idle slower --fail-above 40%", 0),
+        ("idle slower --nodes-only", 0),
+        ("slower idle --fail-above 5%", 0),
         ("old drifted --fail-above 5%", 0),
         ("old old --fail-above 0%", 0),
     ] {

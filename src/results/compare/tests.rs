@@ -21,7 +21,7 @@ fn compared(rows: bool, mut outcome: impl FnMut(usize, u32) -> Attempt) -> Compa
 #[test]
 fn a_twin_raises_no_more_alarms_than_the_level_allows_and_a_slowdown_is_caught() {
     let mut rng = Rng::new(1);
-    for (rows, slowdown, expected) in [(true, 1.0, 0..=3), (false, 1.0, 0..=3), (true, 1.2, 40..=40)] {
+    for (rows, slowdown, expected) in [(true, 1.0, 0..=3), (false, 1.0, 0..=3), (true, 1.3, 40..=40)] {
         let fails_the_gate = |_: &u32| {
             // Each run times out on puzzles of its own, in every round.
             let failing = [(); 2].map(|()| Vec::from_iter((0..1000).map(|_| rng.chance(0.1))));

@@ -43,7 +43,7 @@ impl TimeSums {
     /// Adds the times of so many `pairs`: one attempt, or a chunk that was timed as a whole.
     pub(super) fn add(&mut self, place: usize, start: u32, pairs: u32, [old, new]: [Reading; 2]) {
         let (drift, running) = match self.timing {
-            Timing::InTurns => (1.0, 1.0),
+            Timing::InTurns { .. } => (1.0, 1.0),
             Timing::Apart(_) => {
                 let references = old.reference_ns.zip(new.reference_ns);
                 (references.map_or(1.0, |(old, new)| new as f64 / old as f64), old.running.min(new.running))

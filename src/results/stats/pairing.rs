@@ -110,7 +110,12 @@ fn mean_ns<'a>(tally: &SolverTally, mut successes: impl ExactSizeIterator<Item =
 /// How the times of two solvers of one run were taken.
 pub(crate) fn timing(manifest: &Manifest, solvers: [usize; 2]) -> Timing {
     let [first, second] = solvers.map(|solver| manifest.solvers[solver].part);
-    if manifest.has_turns() && first == second { Timing::InTurns } else { Timing::Apart(0.0) }
+    let in_one_process = solvers.iter().all(|&solver| manifest.solvers[solver].external.is_none());
+    if manifest.has_turns() && first == second {
+        Timing::InTurns { in_one_process }
+    } else {
+        Timing::Apart(0.0)
+    }
 }
 
 /// The sums from which a [`Pair`] is judged.

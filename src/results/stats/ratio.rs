@@ -2,7 +2,7 @@
 //!
 //! The same sums are kept by cluster of puzzles and by start of the solvers. The spread between clusters
 //! shows the luck of the sample. The spread between starts shows the luck of the process and the drift
-//! of the machine. `docs/comparing.md` has the measurements behind the two floors.
+//! of the machine. `docs/comparing.md` has the measurements behind the floors.
 
 use super::interval::{Estimate, FEWEST_UNITS, Interval, ratio, variance};
 use super::significance::{t_quantile, t_test};
@@ -10,13 +10,17 @@ use crate::results::folder::CLUSTERS;
 
 /// The standard deviation of a twin's log ratio in one start, for runs with too few to measure it.
 const START_FLOOR: f64 = 0.05;
+/// The same for a solver in another process, which may have another core than its rival.
+const PROCESS_FLOOR: f64 = 0.10;
 /// The same for times that were not taken in turns. No number of rounds averages it out.
 const APART_FLOOR: f64 = 0.08;
 
 /// How the two sides' times were taken.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Timing {
-    InTurns,
+    InTurns {
+        in_one_process: bool,
+    },
     /// With a further standard deviation, for what is known to have differed between the two times.
     Apart(f64),
 }
@@ -74,8 +78,11 @@ impl RatioSums {
             return Tested { estimate, p: None };
         }
         let floor = match timing {
-            Timing::InTurns if starts >= FEWEST_UNITS => 0.0,
-            Timing::InTurns => (START_FLOOR.powi(2) / starts as f64 - machine).max(0.0),
+            Timing::InTurns { .. } if starts >= FEWEST_UNITS => 0.0,
+            Timing::InTurns { in_one_process } => {
+                let floor = if in_one_process { START_FLOOR } else { PROCESS_FLOOR };
+                (floor.powi(2) / starts as f64 - machine).max(0.0)
+            }
             Timing::Apart(known) => APART_FLOOR.powi(2) + known.powi(2),
         };
         let error = (puzzles + machine + floor).sqrt();
@@ -105,7 +112,7 @@ mod tests {
                 let luck = noise(luck);
                 (0..100).for_each(|puzzle| sums.add(puzzle, start, (shift + luck + noise(0.05), 1.0)));
             }
-            let Tested { estimate, p } = sums.typical(Timing::InTurns).unwrap();
+            let Tested { estimate, p } = sums.typical(Timing::InTurns { in_one_process: true }).unwrap();
             assert_eq!(p < Some(0.05), !estimate.interval.unwrap().contains(1.0));
             p < Some(0.05)
         };
@@ -125,7 +132,13 @@ mod tests {
         let mut sums = RatioSums::default();
         (0..5).for_each(|start| sums.add(0, start, (f64::from(start + 1) / 100.0, 1.0)));
         // The mean of 1 to 5 is 3, its standard error 0.7071, and t with four degrees of freedom 2.776.
-        let interval = sums.typical(Timing::InTurns).unwrap().estimate.interval.unwrap().map(f64::ln);
+        let interval = sums
+            .typical(Timing::InTurns { in_one_process: true })
+            .unwrap()
+            .estimate
+            .interval
+            .unwrap()
+            .map(f64::ln);
         assert!((interval.low - 0.010_368).abs() < 1e-6 && (interval.high - 0.049_632).abs() < 1e-6);
     }
 }

@@ -17,6 +17,9 @@ pub(super) const NARROW: usize = 1;
 /// On a narrow board: three for its bands, and one to spare.
 pub(super) const LANES_PER_GRID: usize = 4;
 
+/// Starting rounds do not look for faults, and a grid that has one may seem to gain for ever.
+const MOST_STARTING_ROUNDS: usize = 12;
+
 /// A kind of sweep, as what it does beside locked candidates and hidden singles.
 type Sweep = u8;
 const LIGHT: Sweep = 0;
@@ -189,15 +192,16 @@ impl<W: Word> Board<W, WIDE> {
         );
         let eighths = |lanes: LaneSet| (lanes & first_lanes(W::LANES)).count_ones() as usize * 8 / W::LANES;
         self.apart::<LIGHT>(lanes);
-        let status = loop {
-            let status = self.apart::<PROGRESS>(lanes);
+        let mut status = Status::default();
+        for _ in 0..MOST_STARTING_ROUNDS {
+            status = self.apart::<PROGRESS>(lanes);
             if eighths(status.settled()) < 3 {
                 self.apart::<LIGHT>(lanes);
             }
             if eighths(status.settled()) >= 2 {
-                break status;
+                break;
             }
-        };
+        }
         if eighths(status.stuck) >= 2 {
             self.apart::<OPENING>(lanes);
             return self.apart::<CLOSING>(lanes);

@@ -69,11 +69,10 @@ impl Jobs {
         self.free.push(Top::bottom_of(top.stack()));
         let job = self.of(top);
         job.stacks -= 1;
-        let claim = Claim::found(job.solutions.min(work.enough));
         if job.stacks == 0 && !job.has_ended {
-            job.report(claim, work);
+            job.report(Claim::found(job.solutions.min(work.enough)), work);
         } else if job.solutions >= work.enough {
-            self.end(top, claim, work);
+            self.end(top, Claim::Solved(work.enough), work);
         }
     }
 

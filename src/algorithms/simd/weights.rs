@@ -15,7 +15,7 @@ pub(crate) struct Weights {
 impl Weights {
     /// As printed by the command in `docs/algorithms/simd.md`.
     pub(super) const FITTED: Self =
-        Self { lines: [18, 13, 10, 6], offset: 8, base: 127, biases: [0, 35, 66] };
+        Self { lines: [22, 16, 12, 7], offset: 0, base: 127, biases: [3, 49, 76] };
 
     /// Where fitting starts: fewer places weigh more, and fewer branches cost less.
     pub(super) const PLAIN: Self = Self { lines: [16, 12, 8, 4], offset: 0, base: 112, biases: [0, 32, 64] };

@@ -22,6 +22,8 @@ const STEPS_PER_CHECK: u32 = 256;
 /// A search that makes more guesses than this for each dead end is finding solutions easily.
 const GUESSES_PER_DEAD_END: u64 = 4;
 const GUESSES_ON_TRUST: u64 = 8;
+/// The widest back end guesses quickly at so little cost that care pays only from so many guesses a puzzle.
+const GUESSES_OF_HARD_PUZZLES: u64 = 3;
 
 pub(super) struct Search<W> {
     wide: Board<W, WIDE>,
@@ -107,7 +109,9 @@ impl<W: Word> Search<W> {
     #[inline(always)]
     fn is_careful(&self) -> bool {
         let grace = GUESSES_ON_TRUST * self.next_puzzle.min(Stacks::<W>::COUNT.into()) as u64;
-        W::SHUFFLES && self.guesses <= GUESSES_PER_DEAD_END * self.dead_ends + grace
+        let are_hard =
+            W::LANES < MOST_LANES || self.guesses >= GUESSES_OF_HARD_PUZZLES * self.next_puzzle as u64;
+        W::SHUFFLES && are_hard && self.guesses <= GUESSES_PER_DEAD_END * self.dead_ends + grace
     }
 
     #[inline(always)]

@@ -85,12 +85,19 @@ impl<'a> Worker<'a> {
             Entry::Vacant(slot) => slot.insert(warmed_up(contestant, puzzles, goal, &self.limits)?),
         };
         turn.reference_ns = Some(yardstick::measure());
-        let cpu_start = ThreadTime::try_now().ok().filter(|_| contestant.algorithm.in_process);
+        let cpu_start = ThreadTime::try_now().ok();
         let start = Instant::now();
         turn.time_ns = Some(instance.attempt_timed(puzzles, goal, &self.limits, &mut self.attempts)?);
         turn.wall_ns = nanoseconds(start.elapsed());
-        turn.cpu_ns = cpu_start.and_then(|start| start.try_elapsed().ok()).map(nanoseconds);
-        let Readings { counters, peak_bytes, waited_ns } = instance.readings();
+        let cpu_ns = cpu_start.and_then(|start| start.try_elapsed().ok()).map(nanoseconds);
+        turn.cpu_ns = cpu_ns.filter(|_| contestant.algorithm.in_process);
+        let Readings { counters, peak_bytes, mut waited_ns } = instance.readings();
+        if self.plan.pins && !contestant.algorithm.in_process {
+            // Waiting for this thread is no sign of a busy machine. The program may be waiting still, to
+            // go back to sleep, which it must not do in another solver's turn.
+            waited_ns = waited_ns.map(|waited| waited.saturating_sub(cpu_ns.unwrap_or(0)));
+            std::thread::yield_now();
+        }
         (self.attempts.counters, turn.peak_bytes, turn.waited_ns) = (counters, peak_bytes, waited_ns);
         Ok(())
     }
@@ -107,7 +114,7 @@ impl<'a> Worker<'a> {
             let (puzzle, outcome) = (reply.puzzle, reply.outcome);
             let count =
                 |limit| self.panel.count(contestant, puzzle, limit, Some(&known_counts[position as usize]));
-            let verdict = judge(reply, goal, count)?;
+            let verdict = judge(&reply, goal, count)?;
             if let (Some(what), None) = (verdict.fault, &fault) {
                 let (solver, dataset) = (&contestant.label, &corpus.info.name);
                 fault = Some(format!(

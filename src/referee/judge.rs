@@ -36,7 +36,7 @@ impl Verdict {
 /// claim is `unconfirmed`.
 #[inline]
 pub(crate) fn judge(
-    reply: Reply<'_>,
+    reply: &Reply<'_>,
     goal: Goal,
     count_up_to: impl FnOnce(u64) -> Result<Option<u64>>,
 ) -> Result<Verdict> {
@@ -67,7 +67,7 @@ pub(crate) fn judge(
 }
 
 fn judge_count(
-    reply: Reply<'_>,
+    reply: &Reply<'_>,
     claimed: u64,
     goal: Goal,
     count_up_to: impl FnOnce(u64) -> Result<Option<u64>>,
@@ -112,7 +112,7 @@ mod tests {
             ["1...............", "1234341221434321"].map(|text| text.parse::<Grid>().unwrap());
         let (outcome, answer) = (&Outcome::new(claim), answer.puzzle().cells());
         let reply = Reply { puzzle: puzzle.puzzle(), outcome, answer, panic: None };
-        let verdict = judge(reply, Goal::count(limit), |limit| Ok(solutions.map(|count| count.min(limit))));
+        let verdict = judge(&reply, Goal::count(limit), |limit| Ok(solutions.map(|count| count.min(limit))));
         verdict.unwrap().status
     }
 

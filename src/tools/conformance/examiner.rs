@@ -138,7 +138,7 @@ impl<'a> Examiner<'a> {
         {
             return Ok(Mark::Wrong(format!("it used {nodes} nodes, and the limit is {limit}")));
         }
-        let verdict = judge(reply, goal, |limit| Ok(Some(case.solutions.min(limit))))?;
+        let verdict = judge(&reply, goal, |limit| Ok(Some(case.solutions.min(limit))))?;
         // An unmodified program declares nothing, so it cannot break a promise.
         let algorithm = &self.contestant.algorithm;
         let broken_promise = match reply.outcome.claim {

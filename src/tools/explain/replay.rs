@@ -33,7 +33,7 @@ pub fn replay(
         bail!(Invalid, "solver `{name}` cannot show its steps; `backtrack`, `mrv` and `dlx` can");
     };
     let count = |limit| Panel::new(&limits).count(contestant, puzzle, limit, None);
-    let verdict = judge(attempts.reply(puzzle.into(), 0), task.goal, count)?;
+    let verdict = judge(&attempts.reply(puzzle.into(), 0), task.goal, count)?;
     control.check_cancelled()?;
     let ending = match (verdict.status, verdict.fault) {
         (_, Some(fault)) => format!("went wrong ({fault})"),

@@ -113,7 +113,7 @@ impl<'a> Climb<'a> {
             instance.attempt(Task::new(puzzle, goal, self.seed), &Limits { timeout, ..limits.clone() })?;
         let reply = attempt.reply(puzzle.into(), 0);
         // The mutator has proved that the puzzle has one solution.
-        let verdict = judge(reply, goal, |_| Ok(Some(1)))?;
+        let verdict = judge(&reply, goal, |_| Ok(Some(1)))?;
         match (verdict.status, verdict.fault) {
             _ if limits.is_cancelled() && matches!(reply.outcome.claim, Claim::Stopped(_)) => {}
             (Status::Crashed, Some(cause)) => bail!(Fault, "the solver crashed ({cause}) on {puzzle}"),

@@ -103,7 +103,7 @@ impl<'a> Worker<'a> {
         for index in 0..puzzles.len() {
             let reply = self.attempts.reply(puzzles, index);
             let claimed = if let Claim::Solved(count) = reply.outcome.claim { count } else { 0 };
-            let verdict = judge(reply, goal, |limit| match self.options.solver {
+            let verdict = judge(&reply, goal, |limit| match self.options.solver {
                 // With no solver named, the user has asked for the referee's own count.
                 None if claimed > 0 => Ok(Some(claimed)),
                 _ => self.panel.count(contestant, reply.puzzle, limit, None),

@@ -21,7 +21,8 @@ import pickle
 import signal
 import time
 import traceback
-from typing import Any, Callable, NoReturn, TextIO
+from collections.abc import Callable
+from typing import Any, NoReturn, TextIO
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
 UNLIMITED = 2**63 - 1
@@ -54,6 +55,7 @@ FORMS: dict[str, Callable[[str], object]] = {
     "array": lambda puzzle: array(in_rows(digits(puzzle))),
     "characters": lambda puzzle: in_rows(list(puzzle)),
     "flat": digits,
+    "flat-characters": list,
     "flat-array": lambda puzzle: array(digits(puzzle)),
 }
 
@@ -128,7 +130,7 @@ def attempt(function: Any, form: str, puzzles: list[str], seconds: float = 0) ->
                 replies = [f"{reply} {name}={share}" for reply in replies]
     except OutOfTime:
         replies = ["timeout"] * len(puzzles)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         lines = traceback.format_exception(type(error), error, error.__traceback__ and error.__traceback__.tb_next)
         replies = ["".join(f"#  {line[:500]}\n" for line in "".join(lines).splitlines()[-60:]) + "crashed"]
         replies += ["crashed"] * (len(puzzles) - 1)
@@ -174,7 +176,7 @@ def load(place: str, name: str) -> Any:
         found: Any = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(stem, loader, origin=place))
         found.__file__ = os.path.abspath(place)
         sys.modules.setdefault(stem, found)
-        exec(loader.source_to_code(loader.get_data(place), place), vars(found))
+        exec(loader.source_to_code(loader.get_data(place), place), vars(found))  # noqa: S102
     else:
         found = importlib.import_module(place)
     for part in name.split("."):
@@ -201,10 +203,10 @@ def main(place: str, name: str, form: str = "", trial: str = "") -> None:
     requests, out = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    sys.stdout = open(os.devnull, "w", encoding="utf-8", errors="replace")
+    sys.stdout = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
     try:
         function = load(place, name)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == place]
         line = f":{frames[-1].lineno}" if frames else ""
         sys.exit(f"\n{place}{line}: {type(error).__name__}: {' '.join(str(error).split())}")

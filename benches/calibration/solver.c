@@ -5,6 +5,10 @@
 #include <string.h>
 #include <time.h>
 
+#ifndef EXTRA
+#define EXTRA 0
+#endif
+
 typedef struct {
     char *cells;
     unsigned rows[9], columns[9], boxes[9];

@@ -9,6 +9,7 @@ mod commands;
 mod common;
 mod examples;
 mod host;
+mod hosted;
 mod manners;
 mod misbehaviour;
 mod slurm;

@@ -258,3 +258,31 @@ fn a_task_that_is_requeued_resumes_and_one_that_is_cancelled_can_be_resubmitted(
     assert!(rows_in(&shard).starts_with(&first_rows), "the first rows are kept, with their times");
     assert_eq!(rows_but_times(&bench.path("out")), rows_but_times(&bench.path("whole")));
 }
+
+#[test]
+fn sbatchs_ways_are_allowed_for() {
+    let bench = bench();
+    let submit = |status: i32, answer: &str, more: &[&str]| {
+        let command =
+            with_mock_sbatch(&bench, dokubench(&bench, &[&["--slurm", "2", "--out", "out"], more].concat()));
+        let mut change = Command::new("sed");
+        change.args(["-i", &format!("s/echo $job/{answer}/")]).arg(bench.path("sbatch"));
+        exits_with(0, change);
+        exits_with(status, command)
+    };
+    let unless_quiet = "case $* in *--quiet*) ;; *) echo \"$job;far\" ;; esac";
+    assert!(submit(0, unless_quiet, &["--sbatch=--quiet"]).0.contains("far"));
+    run_saved_jobs(&bench, 0);
+    submit(2, "exit 1", &["--force"]);
+    submit(0, "true", &["--force", "--sbatch=--test-only"]);
+    assert!(bench.path("out/slurm/shards/2/run.json").exists());
+}
+
+#[test]
+fn a_tasks_input_is_not_looked_for_among_the_devices() {
+    let bench = bench();
+    fs::copy(bench.path("puzzles.txt"), bench.path("random")).unwrap();
+    exits_with(0, with_mock_sbatch(&bench, dokubench(&bench, &["random", "--slurm", "2", "--out", "out"])));
+    run_saved_jobs(&bench, 0);
+    assert_eq!(rows_in(&bench.path("out")).len(), 600);
+}

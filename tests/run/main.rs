@@ -6,6 +6,7 @@ mod common;
 mod comparisons;
 mod experiments;
 mod interruptions;
+mod joining;
 mod keeping;
 mod library;
 mod referee;

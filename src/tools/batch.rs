@@ -114,7 +114,7 @@ pub fn rate(puzzles: Batch<'_>, control: &Control) -> Result<Vec<Result<Difficul
     Ok(ratings)
 }
 
-/// The cells of so many scrambles of each grid, as [`convert`](super::convert) makes them. The symmetries
+/// The cells of so many scrambles of each grid, as [`convert`](super::convert()) makes them. The symmetries
 /// depend only on the seed and the grid's position, so one seed scrambles puzzles and solutions alike.
 pub fn scramble(grids: Batch<'_>, copies: usize, seed: u64, control: &Control) -> Result<Vec<u8>> {
     ensure!(copies > 0, Invalid, "there must be at least 1 copy");

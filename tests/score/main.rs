@@ -246,3 +246,41 @@ fn a_models_text_stays_text_and_no_file_of_the_users_is_lost() {
     fs::rename(scratch.path("out/a.jsonl"), scratch.path("out/scores.csv")).unwrap();
     scratch.refuse("score out/scores.csv --out out --force", "is an input");
 }
+
+#[test]
+fn a_model_is_no_better_than_itself_for_having_fewer_samples() {
+    let scratch = Scratch::new();
+    let puzzles = scratch.succeed("generate --count 100 --clues 40");
+    scratch.write("test.txt", &puzzles);
+    let solutions = scratch.succeed("solve test.txt");
+    // Each is right three times in four, and their first samples fail on different puzzles.
+    for (name, samples, shift) in [("one.jsonl", 1, 0), ("four.jsonl", 4, 1)] {
+        let row = |(solution, index): (&str, usize)| {
+            let sample =
+                |sample: usize| if (index + sample + shift).is_multiple_of(4) { "no idea" } else { solution };
+            json!({ "responses": Vec::from_iter((0..samples).map(sample)) })
+        };
+        scratch.write(name, &json_lines(solutions.lines().zip(0..).map(row)));
+    }
+    scratch.succeed("score one.jsonl four.jsonl --puzzles test.txt --group-by clues --out out");
+    assert_eq!(figures(&scratch.rows("out/pairs.csv")[0], "puzzles difference p_value"), "100 0 1");
+}
+
+#[test]
+fn titles_fences_and_empty_rows_are_no_predictions() {
+    let (scratch, rows) =
+        (Scratch::new(), format!("puzzle,prediction\n{PUZZLE},{SOLUTION}\n,\n  \n{SMALL},\n"));
+    let lines = json_lines(
+        [(PUZZLE, SOLUTION), (SMALL, "")]
+            .map(|(puzzle, answer)| json!({ "puzzle": puzzle, "output": answer })),
+    );
+    for text in [
+        format!("Run 3 of the model,\n\n{rows}"),
+        format!("sep=,\n{rows}"),
+        format!("```csv\n{rows}```\n"),
+        format!("```json\n{lines}```\n"),
+    ] {
+        scratch.write("a.txt", &text);
+        assert_eq!(figures(&scored(&scratch, "a.txt")[0], "puzzles solved unreadable"), "2 1 1", "{text}");
+    }
+}

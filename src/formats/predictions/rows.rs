@@ -54,6 +54,7 @@ pub(super) fn read(mut input: Input, origin: &Origin, options: &ReadOptions, tak
         input.check_line(next).map_err(|fault| located(origin, line.number, fault.cause))?;
         input.skip_to(next);
     }
+    skip_titles(&mut input);
     let ahead = Vec::from_iter(input.lines_ahead(input.place).take(4));
     let first = ahead.iter().map(|line| line.trim()).find(|line| !line.is_empty()).unwrap_or_default();
     let is_row = |line: &String| text::Row::first(line).is_some_and(|row| row.has_side());
@@ -72,6 +73,30 @@ pub(super) fn read(mut input: Input, origin: &Origin, options: &ReadOptions, tak
     };
     // A truncated archive also cuts short whatever was being read, and is the better reason.
     input.failure.map_or(outcome, |cause| Err(located(origin, input.place.line, cause)))
+}
+
+/// Passes over a few lines with no grid, if a header of several columns or a JSON object follows them.
+fn skip_titles(input: &mut Input) {
+    let ahead = Vec::from_iter(input.lines_ahead(input.place).take(5));
+    let starts_data = |line: &String| {
+        let names = || {
+            delimiter_of(line)
+                .map_or(0, |delimiter| split(line, delimiter).filter(|name| is_known_name(name)).count())
+        };
+        line.trim_start().starts_with(['{', '[']) || grid_on(line).is_some() || names() > 1
+    };
+    let Some(titles) = ahead.iter().position(starts_data) else { return };
+    let has_rows_below = ahead[titles].starts_with("{\"")
+        || table_layout(&ahead[titles]).is_some_and(|(_, has_header)| has_header);
+    let mut next = input.place;
+    if has_rows_below && (0..titles).all(|_| input.line_at(&mut next).is_some()) {
+        input.skip_to(next);
+    }
+}
+
+/// Whether a line is empty, or is Markdown's fence round the rows.
+fn is_filler(line: &[u8]) -> bool {
+    matches!(line.trim_ascii(), b"" | b"```")
 }
 
 fn located(origin: &Origin, line: u64, cause: impl fmt::Display) -> Error {
@@ -101,8 +126,7 @@ impl Read for Unlimited<'_> {
 
 fn json_lines(input: &mut Input, origin: &Origin, take: Take<'_>) -> Result<()> {
     let lines = (input.place.line..).zip(BufReader::new(Unlimited(input)).split(b'\n'));
-    let mut lines =
-        lines.filter(|(_, text)| !text.as_ref().is_ok_and(|text| text.trim_ascii().is_empty())).peekable();
+    let mut lines = lines.filter(|(_, text)| !text.as_ref().is_ok_and(|text| is_filler(text))).peekable();
     let mut is_first = true;
     while let Some((line, text)) = lines.next() {
         let value = json::parse(&text.map_err(|error| located(origin, line, error))?).map_err(|error| {
@@ -198,6 +222,9 @@ fn table(
             break;
         } else if cells.last().is_some_and(|last| last.ends_with(END)) {
             return Err(located(origin, line, "a quote on this line is never closed"));
+        }
+        if names.len() > 1 && cells.iter().all(|cell| is_filler(cell.as_bytes())) {
+            continue;
         }
         if names.is_empty() && has_header {
             spans = cell_spans(&Vec::from_iter(cells.iter().map(String::as_str)));

@@ -224,30 +224,32 @@ pub(super) fn work_out(
     (scores, pairs(sheets, questions.len(), groups))
 }
 
+/// Samples are paired as rounds are, as far as both have them. Otherwise one sample would tend to beat the mean
+/// of several from the same model.
 fn pairs(sheets: &[Sheet], questions: usize, groups: &Groups) -> Vec<ScorePair> {
     let mut by_group = vec![Vec::new(); groups.names.len()];
     for (index, second) in sheets.iter().enumerate().skip(1) {
-        let mut theirs = vec![None; questions];
-        second.outcomes().for_each(|outcome| theirs[outcome.question()] = Some(outcome.accuracy()));
+        let mut outcomes = vec![None; questions];
+        second.outcomes().for_each(|outcome| outcomes[outcome.question()] = Some(outcome));
         for first in &sheets[..index] {
-            let mut tests = vec![(PairedSuccess::default(), 0.0); groups.names.len()];
-            for outcome in first.outcomes() {
-                let Some(lead) = theirs[outcome.question()].map(|theirs| outcome.accuracy() - theirs) else {
-                    continue;
-                };
-                for group in groups.of(outcome.question()) {
-                    tests[group].0.add(outcome.question() as u64, [lead > 0.0, lead < 0.0]);
-                    tests[group].1 += lead;
+            let mut tests = vec![(PairedSuccess::default(), 0, 0.0); groups.names.len()];
+            for ours in first.outcomes() {
+                let Some(theirs) = outcomes[ours.question()] else { continue };
+                for group in groups.of(ours.question()) {
+                    let (test, puzzles, lead) = &mut tests[group];
+                    for (a, b) in ours.0.iter().zip(theirs.0) {
+                        test.add(ours.question() as u64, [a, b].map(|mark| mark.verdict == Verdict::Solved));
+                    }
+                    (*puzzles, *lead) = (*puzzles + 1, *lead + ours.accuracy() - theirs.accuracy());
                 }
             }
-            for (group, (test, lead)) in
-                tests.into_iter().enumerate().filter(|(_, (test, _))| test.shared > 0)
+            for (group, (test, puzzles, lead)) in tests.into_iter().enumerate().filter(|(_, test)| test.1 > 0)
             {
                 by_group[group].push(ScorePair {
                     models: [first.name.clone(), second.name.clone()],
                     group: groups.names[group].clone(),
-                    puzzles: test.shared,
-                    difference: lead / test.shared as f64,
+                    puzzles,
+                    difference: lead / puzzles as f64,
                     ahead: test.ahead,
                     p_value: test.p_value(),
                 });

@@ -128,7 +128,9 @@ fn pass_at_k(scores: &Scores, canvas: &mut Canvas) {
         points: score.pass_at.iter().map(|&(k, share)| (k as f64, Some(share))).collect(),
     };
     let series = scores.scores.iter().filter(|score| score.group_index == 0).map(series).collect();
-    lines(scores, canvas, vec![("all puzzles".to_owned(), series)], ["k", "pass@k"]);
+    lines(scores, canvas, vec![("all puzzles".to_owned(), series)], ["k", "pass@k"], |k| {
+        if k.fract() == 0.0 { decimal(k) } else { String::new() }
+    });
 }
 
 /// A panel for each kind of compute.
@@ -143,7 +145,7 @@ fn compute(scores: &Scores, canvas: &mut Canvas) {
             None => panels.push((title, vec![series])),
         }
     }
-    lines(scores, canvas, panels, ["compute", "exact accuracy"]);
+    lines(scores, canvas, panels, ["compute", "exact accuracy"], decimal);
 }
 
 fn lines(
@@ -151,11 +153,12 @@ fn lines(
     canvas: &mut Canvas,
     panels: Vec<(String, Vec<Series>)>,
     [across, up]: [&'static str; 2],
+    show: fn(f64) -> String,
 ) {
     let panel = |(title, series): (String, Vec<Series>)| {
         let xs = plot::coordinates(&series).0;
         let (least, most) = xs.iter().fold((f64::MAX, 0.0), |(least, most), &x| (x.min(least), x.max(most)));
-        let x = if least > 0.0 && most > 20.0 * least { Axis::count(xs) } else { Axis::linear(xs, decimal) };
+        let x = if least > 0.0 && most > 20.0 * least { Axis::count(xs) } else { Axis::linear(xs, show) };
         Panel { title, x: (x, across), y: (Axis::share(), up), limit: None, series, note: String::new() }
     };
     let order = Vec::from_iter(0..scores.sheets.len());

@@ -156,7 +156,12 @@ impl fmt::Display for Scores {
 }
 
 pub(super) fn latex(scores: &Scores) -> String {
-    let columns = Column::in_use(scores, false);
+    let mut columns = Column::in_use(scores, false);
+    // With the columns for samples, the counts no longer fit a page.
+    if columns.len() > 7 {
+        columns
+            .retain(|column| !["answers", "invalid", "incomplete", "unreadable"].contains(&column.heading));
+    }
     let mut body = String::new();
     for group in scores.scores.chunk_by(|a, b| a.group_index == b.group_index) {
         let name = escape(&printable(&group[0].group));

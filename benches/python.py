@@ -50,7 +50,7 @@ def beside_rust() -> None:
 
 
 def packages() -> dict[str, tuple[Callable[[Any], object], Callable[[int], object]]]:
-    """For each, how it solves one puzzle's rows, and how it makes one puzzle of about 30 clues from a seed."""
+    """For each, how it solves one puzzle's rows, and how it makes one puzzle from a seed: of 30 clues, if it can."""
     found: dict[str, tuple[Callable[[Any], object], Callable[[int], object]]] = {
         "dokubench": (dokubench.solve, lambda seed: dokubench.generate(1, clues=30, seed=seed, threads=1))
     }
@@ -66,7 +66,7 @@ def packages() -> dict[str, tuple[Callable[[Any], object], Callable[[int], objec
 
         found["rustoku"] = (
             lambda rows: rustoku.solve("".join(str(cell) for row in rows for cell in row)),
-            lambda seed: rustoku.generate("medium"),
+            lambda seed: rustoku.generate("easy"),
         )
     with contextlib.suppress(ImportError):
         import reasoning_gym

@@ -1,10 +1,12 @@
 //! The puzzles in progress, and the stacks that hold the parts of their search trees.
 
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use super::queue::Queue;
 use super::slot::CELLS;
-use super::stacks::Top;
+use super::stacks::{Stacks, Top};
+use super::word::Word;
 use crate::solver::{Claim, Limits, Outcome, Stop};
 
 /// A batch of puzzles, and the places for an answer and an outcome for each.
@@ -29,48 +31,65 @@ pub(super) struct Job {
     pub(super) has_ended: bool,
 }
 
-pub(super) struct Jobs {
+pub(super) struct Jobs<W> {
     /// Each is kept under the stack that started it. Stacks are shared out only when no puzzle is left to start.
     jobs: [Job; 256],
     starter_of: [u8; 256],
+    word: PhantomData<W>,
     /// The bottom slots of the stacks that have no job.
     pub(super) free: Queue,
+    /// The jobs that have ended after guessing.
+    pub(super) searched: u64,
     /// Whether some stack in a queue may belong to a job that has ended.
     pub(super) has_leftovers: bool,
 }
 
-impl Jobs {
-    pub(super) fn new(stacks: u8) -> Self {
+impl<W: Word> Jobs<W> {
+    pub(super) fn new() -> Self {
         let mut free = Queue::EMPTY;
-        (1..=stacks).for_each(|stack| free.push(Top::bottom_of(stack)));
-        Self { jobs: [Job::default(); 256], starter_of: [0; 256], free, has_leftovers: false }
+        (1..Stacks::<W>::COUNT).for_each(|stack| free.push(stack));
+        Self {
+            jobs: [Job::default(); 256],
+            starter_of: [0; 256],
+            word: PhantomData,
+            free,
+            searched: 0,
+            has_leftovers: false,
+        }
+    }
+
+    #[inline(always)]
+    fn stack(top: Top) -> usize {
+        Stacks::<W>::bottom(top).into()
     }
 
     #[inline(always)]
     pub(super) fn of(&mut self, top: Top) -> &mut Job {
-        &mut self.jobs[usize::from(self.starter_of[usize::from(top.stack())])]
+        &mut self.jobs[usize::from(self.starter_of[Self::stack(top)])]
     }
 
     #[inline(always)]
     pub(super) fn start(&mut self, top: Top, puzzle: usize) {
-        self.starter_of[usize::from(top.stack())] = top.stack();
-        self.jobs[usize::from(top.stack())] = Job { puzzle, stacks: 1, ..Job::default() };
+        let stack = Self::stack(top);
+        self.starter_of[stack] = stack as u8;
+        self.jobs[stack] = Job { puzzle, stacks: 1, ..Job::default() };
     }
 
     #[inline(always)]
     pub(super) fn share(&mut self, victim: Top, thief: Top) {
-        self.starter_of[usize::from(thief.stack())] = self.starter_of[usize::from(victim.stack())];
+        self.starter_of[Self::stack(thief)] = self.starter_of[Self::stack(victim)];
         self.of(thief).stacks += 1;
     }
 
     /// Frees a stack. That ends its job, if it was the last or the job has enough solutions.
     #[inline(always)]
     pub(super) fn release(&mut self, top: Top, work: &mut Work<'_>) {
-        self.free.push(Top::bottom_of(top.stack()));
+        self.free.push(Stacks::<W>::bottom(top));
         let job = self.of(top);
         job.stacks -= 1;
         if job.stacks == 0 && !job.has_ended {
             job.report(Claim::found(job.solutions.min(work.enough)), work);
+            self.searched += u64::from(job.guesses > 0);
         } else if job.solutions >= work.enough {
             self.end(top, Claim::Solved(work.enough), work);
         }

@@ -4,157 +4,151 @@
 
 use std::marker::PhantomData;
 
-use super::rules::BoxCells;
-use super::slot::{Digits, GROUPS_PER_BAND, Group, NINTH_CELLS, Slot, place_in_band};
+use super::board::{LANES_OF_NARROW_GRID, WIDE, is_used};
+use super::slot::{Digits, PLACES, PLACES_PER_BAND, Slot};
 use super::word::{Block, MOST_LANES, Word, transpose, unrolled};
 
-/// For each lane of `WORDS` words, `BANDS` bands of some slot. The bounds are checked once, and not at every access.
-pub(super) struct Lanes<'a, W, const BANDS: usize, const WORDS: usize = 1> {
-    starts: [[*mut Block; MOST_LANES]; WORDS],
+/// For each lane of a word, `BANDS` bands of some slot. The bounds are checked once, and not at every access.
+///
+/// Places move in groups of eight, which is what a block holds.
+pub(super) struct Lanes<'a, W, const BANDS: usize> {
+    slots: *mut u8,
+    /// In bytes.
+    starts: [u32; MOST_LANES],
     borrowed: PhantomData<(&'a mut [Slot], W)>,
 }
 
-impl<'a, W: Word, const BANDS: usize, const WORDS: usize> Lanes<'a, W, BANDS, WORDS> {
-    /// `first_band` gives each lane's, by word and lane, counting through all the slots.
+impl<'a, W: Word, const BANDS: usize> Lanes<'a, W, BANDS> {
+    const GROUPS: usize = (BANDS * PLACES_PER_BAND).div_ceil(8);
+    /// Whether to move half a slot to or from a word at once, and not a group to or from each block.
+    const BY_HALVES: bool = W::LANES == PLACES / 2 && BANDS == 3;
+
+    /// The first lanes of `indices` give a slot for each grid.
     #[inline(always)]
-    pub(super) fn new(slots: &'a mut [Slot], first_band: impl Fn(usize, usize) -> u32) -> Self {
-        let (mut starts, mut highest) = ([[std::ptr::null_mut(); MOST_LANES]; WORDS], 0);
-        let (blocks, bands) = (slots.as_mut_ptr().cast::<Block>(), slots.len() * 3);
-        for (word, starts) in starts.iter_mut().enumerate() {
-            for (lane, start) in starts[..W::LANES].iter_mut().enumerate() {
-                let band = first_band(word, lane);
-                (*start, highest) = (blocks.wrapping_add(band as usize * GROUPS_PER_BAND), band.max(highest));
-            }
+    pub(super) fn new(slots: &'a mut [Slot], indices: W) -> Self {
+        assert!(indices.saturating_minus(W::splat((slots.len() - 1) as u16)).is_zero());
+        let mut starts = [0; MOST_LANES];
+        for (lane, start) in starts[..W::LANES].iter_mut().enumerate() {
+            let (slot, band) = match lane % LANES_OF_NARROW_GRID {
+                _ if BANDS == WIDE => (indices.lane(lane), 0),
+                band @ 0..3 => (indices.lane(lane / LANES_OF_NARROW_GRID), band),
+                _ => (0, 0),
+            };
+            *start = u32::from(slot) * size_of::<Slot>() as u32
+                + (band * PLACES_PER_BAND * size_of::<Digits>()) as u32;
         }
-        assert!(highest as usize + BANDS <= bands);
-        Self { starts, borrowed: PhantomData }
+        Self { slots: slots.as_mut_ptr().cast(), starts, borrowed: PhantomData }
     }
 
-    /// It points into the slots, which are plain numbers.
+    /// `N` places of a lane. They lie within its slot, which is plain numbers.
     #[inline(always)]
-    fn block(&self, word: usize, lane: usize, band: usize, group: usize) -> *mut Block {
-        assert!(band < BANDS && group < GROUPS_PER_BAND);
-        // SAFETY: it comes from a reference. Read just once, all the starts would have to be spilled.
-        let start = unsafe { std::ptr::from_ref(&self.starts[word][..W::LANES][lane]).read_volatile() };
-        start.wrapping_add(band * GROUPS_PER_BAND + group)
+    fn places<const N: usize>(&self, lane: usize, first: usize) -> *mut [Digits; N] {
+        assert!((3 - BANDS) * PLACES_PER_BAND + first + N <= PLACES);
+        self.slots
+            .wrapping_add(self.starts[..W::LANES][lane] as usize)
+            .cast::<Digits>()
+            .wrapping_add(first)
+            .cast()
     }
 
-    /// Whether a box is best handed back by itself, as soon as it is done.
-    pub(super) const SCATTERS_BY_BOX: bool = W::SHUFFLES && BANDS > 1 && W::BLOCKS < GROUPS_PER_BAND;
-
-    /// Copies the cells of a band's three boxes out of the slots.
+    /// Copies each lane's places into that lane of `words`.
     #[inline(always)]
-    pub(super) fn gather_band(&self, word: usize, band: usize, boxes: [&mut BoxCells<W>; 3]) {
+    pub(super) fn gather(&self, words: &mut [W]) {
         if !W::SHUFFLES {
-            for (diagonal, cells) in boxes.into_iter().enumerate() {
-                for lane in 0..W::LANES {
-                    // SAFETY: as in `gather`.
-                    let places = unsafe { &*self.band(word, lane, band) };
-                    unrolled!(index in 0..9 => cells[index].lanes_mut()[lane] = places[place_in_band(diagonal, index)]);
+            for lane in (0..W::LANES).filter(|&lane| is_used::<BANDS>(lane)) {
+                for (place, word) in words.iter_mut().enumerate() {
+                    // SAFETY: `places` has checked the pointer, and nothing writes to the slots meanwhile.
+                    word.lanes_mut()[lane] = unsafe { *self.places::<1>(lane, place) }[0];
                 }
             }
-        } else if W::BLOCKS == GROUPS_PER_BAND {
-            let mut groups = [[W::ZERO; 8]; GROUPS_PER_BAND];
-            unrolled!(lane in 0..8 => {
-                let mut bands = [W::ZERO; 4];
-                // SAFETY: as in `gather`.
-                unrolled!(block in [0, 1, 2, 3] => bands[block] = W::load(unsafe { &*self.band(word, block * 8 + lane, band) }));
-                [groups[0][lane], groups[1][lane], groups[2][lane], groups[3][lane]] = W::transpose_blocks(bands);
+        } else if Self::BY_HALVES {
+            unrolled!(half in [0, 1] => {
+                let mut groups = [[W::ZERO; 8]; 4];
+                unrolled!(lane in 0..8 => {
+                    let mut halves = [W::ZERO; 4];
+                    // SAFETY: as above.
+                    unrolled!(block in [0, 1, 2, 3] => halves[block] = W::load(unsafe { &*self.places::<32>(block * 8 + lane, half * 32) }));
+                    [groups[0][lane], groups[1][lane], groups[2][lane], groups[3][lane]] = W::transpose_blocks(halves);
+                });
+                unrolled!(group in [0, 1, 2, 3] => set_group(words, half * 4 + group, groups[group]));
             });
-            let ninth_cells = transpose(groups[NINTH_CELLS]);
-            unrolled!(diagonal in 0..3 => *boxes[diagonal] = with_ninth(transpose(groups[diagonal]), ninth_cells[diagonal]));
         } else {
-            let ninth_cells = self.gather(word, band, NINTH_CELLS);
-            unrolled!(diagonal in 0..3 => *boxes[diagonal] = with_ninth(self.gather(word, band, diagonal), ninth_cells[diagonal]));
+            unrolled!(group in 0..8 => if group < Self::GROUPS {
+                let mut rows = [W::ZERO; 8];
+                unrolled!(lane in 0..8 => {
+                    let mut blocks = [&[0; 16]; 4];
+                    for (index, block) in blocks[..W::BLOCKS].iter_mut().enumerate() {
+                        // SAFETY: as above.
+                        *block = unsafe { &*self.places::<8>(index * 8 + lane, group * 8).cast() };
+                    }
+                    rows[lane] = W::from_blocks(blocks);
+                });
+                set_group(words, group, rows);
+            });
         }
     }
 
-    /// The reverse, for the first word. Where it scatters by box, only the ninth cells are left to do.
+    /// The reverse.
     #[inline(always)]
-    pub(super) fn scatter_band(&mut self, band: usize, boxes: [&BoxCells<W>; 3]) {
-        let mut ninth_cells = [W::ZERO; 8];
-        unrolled!(diagonal in 0..3 => ninth_cells[diagonal] = boxes[diagonal][8]);
+    pub(super) fn scatter(&mut self, words: &[W]) {
         if !W::SHUFFLES {
-            for (diagonal, cells) in boxes.into_iter().enumerate() {
-                for lane in 0..W::LANES {
-                    // SAFETY: as in `scatter`.
-                    let places = unsafe { &mut *self.band(0, lane, band) };
-                    unrolled!(index in 0..9 => places[place_in_band(diagonal, index)] = cells[index].lanes()[lane]);
+            for lane in (0..W::LANES).filter(|&lane| is_used::<BANDS>(lane)) {
+                for (place, word) in words.iter().enumerate() {
+                    // SAFETY: `places` has checked the pointer, and the slots are borrowed for writing.
+                    unsafe { *self.places(lane, place) = [word.lanes()[lane]] };
                 }
             }
-        } else if W::BLOCKS == GROUPS_PER_BAND {
-            let [a, b, c] = [
-                transpose(first_eight(boxes[0])),
-                transpose(first_eight(boxes[1])),
-                transpose(first_eight(boxes[2])),
-            ];
-            let ninth_cells = transpose(ninth_cells);
-            unrolled!(lane in 0..8 => {
-                let bands = W::transpose_blocks([a[lane], b[lane], c[lane], ninth_cells[lane]]);
-                // SAFETY: as in `scatter`.
-                unrolled!(block in [0, 1, 2, 3] => bands[block].store(unsafe { &mut *self.band(0, block * 8 + lane, band) }));
+        } else if Self::BY_HALVES {
+            unrolled!(half in [0, 1] => {
+                let mut groups = [[W::ZERO; 8]; 4];
+                unrolled!(group in [0, 1, 2, 3] => groups[group] = group_of(words, half * 4 + group));
+                unrolled!(lane in 0..8 => {
+                    let halves = W::transpose_blocks([groups[0][lane], groups[1][lane], groups[2][lane], groups[3][lane]]);
+                    // SAFETY: as above.
+                    unrolled!(block in [0, 1, 2, 3] => halves[block].store(unsafe { &mut *self.places::<32>(block * 8 + lane, half * 32) }));
+                });
             });
         } else {
-            if !Self::SCATTERS_BY_BOX {
-                unrolled!(diagonal in 0..3 => self.scatter_box(band, diagonal, boxes[diagonal]));
-            }
-            self.scatter(band, NINTH_CELLS, ninth_cells);
+            // The last group runs over into the next band, so it is written first.
+            unrolled!(group in [6, 5, 4, 3, 2, 1, 0] => if group < Self::GROUPS {
+                let rows = group_of(words, group);
+                unrolled!(lane in 0..8 => for block in 0..W::BLOCKS {
+                    // SAFETY: as above.
+                    unsafe { *self.places::<8>(block * 8 + lane, group * 8).cast() = rows[lane].block(block) }
+                });
+            });
         }
     }
-
-    /// All but its ninth cell.
-    #[inline(always)]
-    pub(super) fn scatter_box(&mut self, band: usize, diagonal: usize, cells: &BoxCells<W>) {
-        self.scatter(band, diagonal, first_eight(cells));
-    }
-
-    #[inline(always)]
-    fn band(&self, word: usize, lane: usize, band: usize) -> *mut [Digits; 8 * GROUPS_PER_BAND] {
-        self.block(word, lane, band, 0).cast()
-    }
-
-    /// A word for each place of a group, with each lane's candidates there.
-    #[inline(always)]
-    pub(super) fn gather(&self, word: usize, band: usize, group: usize) -> [W; 8] {
-        let mut rows = [W::ZERO; 8];
-        unrolled!(lane in 0..8 => {
-            let mut blocks = [&[0; 16]; 4];
-            for (index, block) in blocks[..W::BLOCKS].iter_mut().enumerate() {
-                // SAFETY: `block` has checked the pointer, and nothing writes to the slots meanwhile.
-                *block = unsafe { &*self.block(word, index * 8 + lane, band, group) };
-            }
-            rows[lane] = W::from_blocks(blocks);
-        });
-        transpose(rows)
-    }
-
-    /// The reverse of [`gather`](Self::gather), for the first word.
-    #[inline(always)]
-    fn scatter(&mut self, band: usize, group: usize, places: [W; 8]) {
-        let rows = transpose(places);
-        unrolled!(lane in 0..8 => for block in 0..W::BLOCKS {
-            // SAFETY: `block` has checked the pointer, and the slots are borrowed for writing.
-            unsafe { *self.block(0, block * 8 + lane, band, group) = rows[lane].block(block) }
-        });
-    }
 }
 
+/// Each block of `rows` has a group of one lane's places. Those past the end of `words` are dropped.
 #[inline(always)]
-fn with_ninth<W>([a, b, c, d, e, f, g, h]: [W; 8], ninth: W) -> BoxCells<W> {
-    [a, b, c, d, e, f, g, h, ninth]
+fn set_group<W: Word>(words: &mut [W], group: usize, rows: [W; 8]) {
+    let places = transpose(rows);
+    unrolled!(index in 0..8 => if let Some(word) = words.get_mut(group * 8 + index) {
+        *word = places[index];
+    });
 }
 
+/// The reverse, with zeros past the end.
 #[inline(always)]
-fn first_eight<W: Copy>(&[a, b, c, d, e, f, g, h, _]: &BoxCells<W>) -> [W; 8] {
-    [a, b, c, d, e, f, g, h]
+fn group_of<W: Word>(words: &[W], group: usize) -> [W; 8] {
+    let mut places = [W::ZERO; 8];
+    unrolled!(index in 0..8 => places[index] = *words.get(group * 8 + index).unwrap_or(&W::ZERO));
+    transpose(places)
 }
 
-/// One of a slot's groups, as its bytes.
+/// Eight places of a slot, as their bytes.
 #[inline(always)]
-pub(super) fn group_of(slot: &Slot, group: usize) -> &Block {
-    let group: &Group = &slot.0.as_chunks().0[group];
+pub(super) fn block_at(slot: &Slot, first: usize) -> &Block {
     // SAFETY: the two have the same size, and any bits are valid bytes.
-    unsafe { &*std::ptr::from_ref(group).cast() }
+    unsafe { &*slot.0[first..][..8].as_ptr().cast() }
+}
+
+#[inline(always)]
+pub(super) fn bytes_of<W: Word>(words: &[W]) -> &[u8] {
+    // SAFETY: it is the same memory, and any bits are valid bytes.
+    unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
 }
 
 /// Asks for some items to be fetched before they are needed. They may lie past the end.

@@ -13,6 +13,7 @@
 
 mod backend;
 mod board;
+mod digits;
 mod fit;
 mod impact;
 mod jobs;
@@ -24,6 +25,7 @@ mod search;
 mod slot;
 mod split;
 mod stacks;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod weights;

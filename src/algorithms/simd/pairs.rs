@@ -1,75 +1,117 @@
 //! The quick choice of a guess, for a grid that almost any guess will settle.
 //!
-//! It takes a *pair*, which is a cell with two candidates, that shares them with many cells that are nearly
-//! solved. Only its far peers count, which share one unit with it and not two.
+//! It takes a *pair*, which is a cell with two candidates, whose digits are elsewhere in both of its lines, and
+//! in other pairs. Then either guess is likely to solve more cells. It needs no look-ups, so every back end has it.
 
-use super::slot::{Bytes, FAR_PEERS, PLACES, Slot};
-use crate::base::bits::Members;
+use super::board::{Board, Boxes, WIDE, neighbours};
+use super::rules::{BoxCells, Triads, in_several, triads_of};
+use super::split::{Choices, NEVER};
+use super::word::{Word, unrolled};
 
-/// How much it is worth to take a candidate from a cell with two, three, or more.
-pub(super) const TWO: u8 = 10;
-pub(super) const THREE: u8 = 4;
-const MORE: u8 = 2;
+/// A lane holds a cell's number, and above it a cost in these units.
+const UNIT: u16 = 0x100;
+/// The cost starts at [`NEVER`], and falls by this much for a cell that may be chosen.
+const ON_OFFER: u16 = 64 * UNIT;
+/// It rises for each line that lacks one of a pair's digits outside the box.
+const MISSING_FROM_LINE: u16 = 4 * UNIT;
+/// It falls for each line, and for the box, where another pair has one of them.
+const SHARED_IN_LINE: u16 = 2 * UNIT;
+const SHARED_IN_BOX: u16 = UNIT;
 
-/// A grid's candidates and weights, a byte for each place, so that many are looked at at once.
-#[derive(Clone, Copy)]
-pub(super) struct Pairs {
-    /// The candidates, with 9 counted as 1 to make them fit.
-    pub(super) digits: Bytes,
-    pub(super) weights: Bytes,
-    pub(super) places: u128,
+/// The memory to work in: a board's candidates, in only the cells that are pairs.
+pub(super) struct Pairs<W, const BANDS: usize> {
+    cells: Boxes<BoxCells<W>, BANDS>,
+    triads: Boxes<Triads<W>, BANDS>,
 }
 
-impl Pairs {
-    pub(super) const NONE: Self = Self { digits: Bytes([0; PLACES]), weights: Bytes([0; PLACES]), places: 0 };
+impl<W: Word, const BANDS: usize> Pairs<W, BANDS> {
+    pub(super) const NONE: Self =
+        Self { cells: [[[W::ZERO; 9]; 3]; BANDS], triads: Board::<W, BANDS>::EMPTY.triads };
 
+    /// A grid that has no pair gets no split.
     #[inline(always)]
-    pub(super) fn find(&mut self, slot: &Slot) {
-        let (mut digits, mut weights) = ([0; PLACES], [0; PLACES]);
-        for place in 0..PLACES {
-            let (low, nine) = (slot.0[place] as u8, (slot.0[place] >> 8) as u8);
-            let but_one = low & low.wrapping_add(nine).wrapping_sub(1);
-            let but_two = but_one & but_one.wrapping_sub(1);
-            let but_three = but_two & but_two.wrapping_sub(1);
-            digits[place] = low | nine;
-            weights[place] = MORE
-                + if but_three == 0 { THREE - MORE } else { 0 }
-                + if but_two == 0 { TWO - THREE } else { 0 }
-                - if but_one == 0 { TWO } else { 0 };
-        }
-        (self.digits.0, self.weights.0) = (digits, weights);
+    pub(super) fn choose(&mut self, board: &Board<W, BANDS>) -> Choices<W, BANDS> {
+        W::stage(
+            #[inline(always)]
+            || {
+                self.find(board);
+                self.cheapest(board)
+            },
+        )
     }
 
     #[inline(always)]
-    pub(super) fn count(&self) -> u64 {
-        self.places.count_ones().into()
-    }
-
-    #[inline(always)]
-    pub(super) fn first(&self) -> usize {
-        self.places.trailing_zeros() as usize
-    }
-
-    /// The place of the best pair, of which there must be one. Ties go to the last.
-    #[inline(always)]
-    pub(super) fn best(&self) -> usize {
-        let mut best = 0;
-        for (first, places) in [(0, self.places as u64), (64, (self.places >> 64) as u64)] {
-            for place in Members(places) {
-                best = best.max(usize::from(self.score(first + place)) << 8 | (first + place));
+    fn find(&mut self, board: &Board<W, BANDS>) {
+        for band in 0..BANDS {
+            for diagonal in 0..3 {
+                let mut cells = board.cells(band, diagonal);
+                unrolled!(index in 0..9 => cells[index] = cells[index].where_any(cells[index].without_lowest().if_single()));
+                (self.cells[band][diagonal], self.triads[band][diagonal]) = (cells, triads_of(&cells));
             }
         }
-        best & 0xFF
     }
 
-    /// The weight of the far peers from which a guess at `place` could take a candidate.
     #[inline(always)]
-    fn score(&self, place: usize) -> u8 {
-        let (digits, far_peers) = (self.digits.0[place], &FAR_PEERS[place].0);
-        let mut score = 0;
-        for ((&theirs, &weight), &is_far) in self.digits.0.iter().zip(&self.weights.0).zip(far_peers) {
-            score += weight & if theirs & is_far & digits == 0 { 0 } else { u8::MAX };
+    fn cheapest(&self, board: &Board<W, BANDS>) -> Choices<W, BANDS> {
+        let (mut cheapest, mut cell) = (W::splat(u16::MAX), first_cells::<W, BANDS>());
+        for band in 0..BANDS {
+            for diagonal in 0..3 {
+                let in_lines = either(neighbours(&board.triads, band, diagonal));
+                let in_pairs = either(neighbours(&self.triads, band, diagonal));
+                let in_box = in_several(self.triads[band][diagonal]);
+                unrolled!(index in 0..9 => {
+                    let (pair, lines) = (self.cells[band][diagonal][index], [index / 3, index % 3]);
+                    let mut cost = cell.saturating_minus(W::splat(ON_OFFER).where_any(pair));
+                    unrolled!(way in [0, 1] => {
+                        cost = cost.plus(W::splat(MISSING_FROM_LINE).where_any(pair.without(in_lines[way][lines[way]])));
+                        cost = cost.saturating_minus(W::splat(SHARED_IN_LINE).where_any(pair & in_pairs[way][lines[way]]));
+                    });
+                    cost = cost.saturating_minus(W::splat(SHARED_IN_BOX).where_any(pair & in_box));
+                    (cheapest, cell) = (cheapest.least(cost).now(), cell.plus(W::splat(1)).now());
+                });
+            }
         }
-        score
+        Choices::new(cheapest)
     }
+}
+
+/// The last resort: a cell with three candidates or fewer, or else with four, or else with more.
+#[inline(always)]
+pub(super) fn smallest_cell<W: Word, const BANDS: usize>(board: &Board<W, BANDS>) -> Choices<W, BANDS> {
+    W::stage(
+        #[inline(always)]
+        || {
+            let (mut cheapest, mut cell, unit) =
+                (W::splat(u16::MAX), first_cells::<W, BANDS>(), W::splat(UNIT));
+            for band in 0..BANDS {
+                for diagonal in 0..3 {
+                    for candidates in board.cells(band, diagonal) {
+                        let past_one = candidates.without_lowest();
+                        let past_three = past_one.without_lowest().without_lowest();
+                        let size =
+                            unit.where_any(past_three).plus(unit.where_any(past_three.without_lowest()));
+                        let cost = cell.saturating_minus(W::splat(ON_OFFER).where_any(past_one)).plus(size);
+                        (cheapest, cell) = (cheapest.least(cost), cell.plus(W::splat(1)));
+                    }
+                }
+            }
+            Choices::new(cheapest)
+        },
+    )
+}
+
+/// Each lane's first cell, at the cost of a split that is not on offer.
+#[inline(always)]
+fn first_cells<W: Word, const BANDS: usize>() -> W {
+    let (mut cells, per_band) = (W::ZERO, if BANDS == WIDE { 0 } else { 27 });
+    for (lane, cell) in (0..).zip(cells.lanes_mut()) {
+        *cell = u16::from(NEVER) * UNIT + lane % 4 * per_band;
+    }
+    cells
+}
+
+#[inline(always)]
+fn either<W: Word>([mut first, second]: [Triads<W>; 2]) -> Triads<W> {
+    unrolled!(way in [0, 1] => unrolled!(line in 0..3 => first[way][line] = first[way][line] | second[way][line]));
+    first
 }

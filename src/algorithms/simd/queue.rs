@@ -1,19 +1,34 @@
 //! Stacks that wait for the same step, first in, first out.
 
-use super::stacks::{Top, Tops};
-use super::word::{LaneSet, MOST_LANES, Word};
+use super::stacks::Top;
+use super::word::{Block, LaneSet, MOST_LANES, Word, lanes_in};
 
-/// More than all the stacks. The queue moves back to the start of its memory once its head is past this.
-const SPAN: usize = 256;
+/// At least all the stacks. The queue moves back to the start of its memory once its head is past this.
+const SPAN: usize = 4 * MOST_LANES;
+
+/// A word read from the `n`th place before the middle has its first `n` lanes set.
+static FIRST_LANES: [[u16; MOST_LANES]; 2] = [[u16::MAX; MOST_LANES], [0; MOST_LANES]];
+
+/// For each set of a block's lanes, the look-up that moves them to its start.
+static COMPRESSIONS: [Block; 256] = {
+    let (mut compressions, mut set) = ([[0; 16]; 256], 1usize);
+    while set < compressions.len() {
+        let (first, others) =
+            (set.trailing_zeros() as u128, u128::from_le_bytes(compressions[set & (set - 1)]));
+        compressions[set] = (others << 16 | (first * 0x202 + 0x100)).to_le_bytes();
+        set += 1;
+    }
+    compressions
+};
 
 pub(super) struct Queue {
-    tops: [Top; 2 * SPAN],
+    tops: [Top; 3 * SPAN],
     head: usize,
     tail: usize,
 }
 
 impl Queue {
-    pub(super) const EMPTY: Self = Self { tops: [Top::IDLE; 2 * SPAN], head: 0, tail: 0 };
+    pub(super) const EMPTY: Self = Self { tops: [0; 3 * SPAN], head: 0, tail: 0 };
 
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
@@ -31,24 +46,38 @@ impl Queue {
         self.tail += 1;
     }
 
-    /// Adds those in the `chosen` lanes.
+    /// Adds those in the `chosen` lanes. It has no branch, since which they are is as good as random.
     #[inline(always)]
-    pub(super) fn extend<W: Word>(&mut self, tops: &Tops, chosen: LaneSet) {
-        W::compress(
-            tops,
-            chosen,
-            self.tops[self.tail..].first_chunk_mut().expect("a queue has room to spare"),
-        );
-        self.tail += chosen.count_ones() as usize;
+    pub(super) fn extend<W: Word>(&mut self, tops: W, chosen: LaneSet) {
+        let (room, mut added) = (&mut self.tops[self.tail..][..MOST_LANES], 0);
+        if W::SHUFFLES {
+            let sets = chosen.to_le_bytes();
+            let [a, b, c, d] = sets.map(usize::from);
+            let kept = tops.look_up(W::from_blocks([
+                &COMPRESSIONS[a],
+                &COMPRESSIONS[b],
+                &COMPRESSIONS[c],
+                &COMPRESSIONS[d],
+            ]));
+            for (block, set) in sets[..W::BLOCKS].iter().enumerate() {
+                room[added..][..8].copy_from_slice(&lanes_in(kept.block(block)));
+                added += set.count_ones() as usize;
+            }
+        } else {
+            for (lane, &top) in tops.lanes().iter().enumerate() {
+                room[added] = top;
+                added += (chosen >> lane & 1) as usize;
+            }
+        }
+        self.tail += added;
     }
 
-    /// Takes up to `most` of a word's lanes. The other lanes are idle.
+    /// Takes up to `most`, one to a lane, and says how many. The other lanes get the idle stack.
     #[inline(always)]
-    pub(super) fn take<W: Word>(&mut self, most: usize) -> (Tops, usize) {
-        let (mut taken, count) = ([Top::IDLE; MOST_LANES], self.len().min(most));
-        for (lane, (taken, &top)) in (0..).zip(taken.iter_mut().zip(&self.tops[self.head..][..W::LANES])) {
-            *taken = if lane < count as i32 { top } else { Top::IDLE };
-        }
+    pub(super) fn take<W: Word>(&mut self, most: usize) -> (W, usize) {
+        let count = self.len().min(most).min(W::LANES);
+        let taken =
+            W::load(&self.tops[self.head..]) & W::load(&FIRST_LANES.as_flattened()[MOST_LANES - count..]);
         self.skip(count);
         (taken, count)
     }

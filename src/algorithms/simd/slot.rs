@@ -1,114 +1,101 @@
-//! One grid of candidates, as it is kept between rounds.
+//! One grid, as it is kept between rounds: not the candidates of its 81 cells, but those of its 54 triads.
 //!
-//! A vector moves eight cells at a time, so a slot is made of groups of eight. Each band has a group for
-//! the first eight cells of each of its boxes, and a fourth for their ninth cells. A *place* is an index
-//! in that order, and a *cell* is one in reading order.
+//! A *triad* is the three cells that a box shares with a row or a column. Each box has its three horizontal
+//! triads and then its three vertical ones. A *place* is an index in that order.
 //!
-//! A band's boxes are listed by diagonal. Diagonal 0 runs from the top left to the bottom right, and 1
-//! and 2 lie that many boxes to its right, wrapping round.
-
-use crate::puzzle::Shape;
+//! Boxes are listed by band, and within a band by diagonal. Diagonal 0 runs from the top left to the bottom
+//! right, and 1 and 2 lie that many boxes to its right, wrapping round.
 
 /// A set of digits: bit 0 stands for 1, bit 1 for 2, and so on.
 pub(super) type Digits = u16;
-pub(super) type Group = [Digits; 8];
 
 pub(super) const ALL: Digits = 0x1FF;
 pub(super) const CELLS: usize = 81;
-pub(super) const PLACES: usize = 96;
-pub(super) const GROUPS_PER_BAND: usize = 4;
-/// The group of a band that holds the ninth cells.
-pub(super) const NINTH_CELLS: usize = 3;
+pub(super) const PLACES_PER_BOX: usize = 6;
+pub(super) const PLACES_PER_BAND: usize = 3 * PLACES_PER_BOX;
+/// With some to spare, to fill two cache lines.
+pub(super) const PLACES: usize = 64;
 
-/// The candidates at each place. A place that is no cell's has none.
+/// A cell, numbered by its box in the order above, and then in reading order within the box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Cell(pub(super) u8);
+
+impl Cell {
+    pub(super) const fn at(row: usize, column: usize) -> Self {
+        let (band, diagonal) = (row / 3, (column / 3 + 3 - row / 3) % 3);
+        Self((band * 27 + diagonal * 9 + row % 3 * 3 + column % 3) as u8)
+    }
+
+    /// The places of its horizontal and its vertical triad.
+    pub(super) const fn places(self) -> [usize; 2] {
+        let (first, index) = (self.0 as usize / 9 * PLACES_PER_BOX, self.0 as usize % 9);
+        [first + index / 3, first + 3 + index % 3]
+    }
+}
+
+/// What a guess needs to know of a cell.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Position {
+    /// Every digit in the four triads of its box that do not hold it.
+    other_triads: [Digits; 8],
+    first_of_box: u8,
+    places: [u8; 2],
+}
+
+static POSITIONS: [Position; 256] = {
+    let other_triads = [ALL, ALL, ALL, ALL, ALL, ALL, 0, 0];
+    let (mut positions, mut cell) = ([Position { other_triads, first_of_box: 0, places: [0; 2] }; 256], 0);
+    while cell < CELLS {
+        let ([row, column], first, position) =
+            (Cell(cell as u8).places(), cell / 9 * PLACES_PER_BOX, &mut positions[cell]);
+        (position.other_triads[row - first], position.other_triads[column - first]) = (0, 0);
+        (position.first_of_box, position.places) = (first as u8, [row as u8, column as u8]);
+        cell += 1;
+    }
+    positions
+};
+
+/// Eight places from the first of some box, which is as many as move at once.
+#[derive(Clone, Copy)]
+pub(super) struct Patch {
+    first: usize,
+    triads: [Digits; 8],
+}
+
+/// The digits that can still go in the triad at each place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(64))]
+#[repr(C, align(128))]
 pub(super) struct Slot(pub(super) [Digits; PLACES]);
 
 impl Slot {
     pub(super) const EMPTY: Self = Self([0; PLACES]);
-}
 
-/// The candidates of a cell that holds this given, or 0 for a blank.
-pub(super) const CANDIDATES_OF_GIVEN: [Digits; 16] =
-    [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-
-/// The band and diagonal of a cell's box, and its index there.
-pub(super) const fn box_of(cell: usize) -> (usize, usize, usize) {
-    let (row, column) = (cell / 9, cell % 9);
-    (row / 3, (column / 3 + 3 - row / 3) % 3, row % 3 * 3 + column % 3)
-}
-
-#[inline(always)]
-pub(super) const fn place_in_band(diagonal: usize, index: usize) -> usize {
-    if index < 8 { diagonal * 8 + index } else { NINTH_CELLS * 8 + diagonal }
-}
-
-pub(super) const PLACE_OF: [u8; CELLS] = {
-    let (mut places, mut cell) = ([0; CELLS], 0);
-    while cell < CELLS {
-        let (band, diagonal, index) = box_of(cell);
-        places[cell] = (band * GROUPS_PER_BAND * 8 + place_in_band(diagonal, index)) as u8;
-        cell += 1;
+    /// The candidates of a cell that is not yet solved.
+    #[inline(always)]
+    pub(super) fn candidates(&self, cell: Cell) -> Digits {
+        let [row, column] = &POSITIONS[usize::from(cell.0)].places;
+        self.0[usize::from(*row) % PLACES] & self.0[usize::from(*column) % PLACES]
     }
-    places
-};
 
-/// [`CELLS`] for a place that is no cell's.
-pub(super) const CELL_AT: [u8; PLACES] = {
-    let (mut cells, mut cell) = ([CELLS as u8; PLACES], 0);
-    while cell < CELLS {
-        cells[PLACE_OF[cell] as usize] = cell as u8;
-        cell += 1;
+    /// The digits that can go in every triad of a cell's box.
+    #[inline(always)]
+    pub(super) fn anywhere_in_box(&self, cell: Cell) -> Digits {
+        let first = usize::from(POSITIONS[usize::from(cell.0)].first_of_box);
+        self.0[first..first + PLACES_PER_BOX].iter().fold(ALL, |common, triad| common & triad)
     }
-    cells
-};
 
-/// A byte for each place.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub(super) struct Bytes(pub(super) [u8; PLACES]);
-
-/// The places of one band.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Band(pub(super) [Digits; PLACES / 3]);
-
-/// For each place and band, all bits set in the other cells of its row, column and box there. Most of these
-/// masks are alike, and sharing them keeps them in the cache.
-#[inline(always)]
-pub(super) fn peers(place: usize, band: usize) -> &'static Band {
-    static PEERS: ([[u8; 4]; PLACES], [Band; 64]) = {
-        let (mut numbers, mut masks, mut pair) = ([[0; 4]; PLACES], [Band([0; PLACES / 3]); 64], 0);
-        while pair < CELLS * CELLS {
-            let (cell, other) = (pair / CELLS, pair % CELLS);
-            let (place, theirs, (band, diagonal, _)) =
-                (PLACE_OF[cell] as usize, PLACE_OF[other] as usize, box_of(other));
-            if matches!(shared_units(cell, other), 1 | 2) {
-                let number = if band == cell / 27 { place % 32 } else { 32 + diagonal * 3 + cell % 3 };
-                (numbers[place][band], masks[number].0[theirs % 32]) = (number as u8, ALL);
-            }
-            pair += 1;
-        }
-        (numbers, masks)
-    };
-    &PEERS.1[usize::from(PEERS.0[place][band]) % 64]
-}
-
-/// For each place, all bits set in the 16 peers that share only one unit with it.
-pub(super) static FAR_PEERS: [Bytes; PLACES] = {
-    let (mut far_peers, mut pair) = ([Bytes([0; PLACES]); PLACES], 0);
-    while pair < CELLS * CELLS {
-        let (cell, other) = (pair / CELLS, pair % CELLS);
-        if shared_units(cell, other) == 1 {
-            far_peers[PLACE_OF[cell] as usize].0[PLACE_OF[other] as usize] = u8::MAX;
-        }
-        pair += 1;
+    /// The box of a cell, with no other cell left for the digit. Propagation does the rest.
+    #[inline(always)]
+    pub(super) fn with_placed(&self, cell: Cell, digit: Digits) -> Patch {
+        let Position { other_triads, first_of_box, .. } = &POSITIONS[usize::from(cell.0)];
+        let first = usize::from(*first_of_box);
+        let triads = &self.0[first..first + 8];
+        Patch { first, triads: std::array::from_fn(|index| triads[index] & !(digit & other_triads[index])) }
     }
-    far_peers
-};
 
-const fn shared_units(cell: usize, other: usize) -> u8 {
-    let (ours, theirs) = (Shape::CLASSIC.unit_numbers(cell), Shape::CLASSIC.unit_numbers(other));
-    (ours[0] == theirs[0]) as u8 + (ours[1] == theirs[1]) as u8 + (ours[2] == theirs[2]) as u8
+    #[inline(always)]
+    pub(super) fn set_box(&mut self, Patch { first, triads }: Patch) {
+        self.0[first..first + 8].copy_from_slice(&triads);
+    }
 }

@@ -7,10 +7,12 @@ use std::time::Duration;
 use super::backend::portable::Portable;
 use super::board::{Board, NARROW, WIDE};
 use super::impact::Scorer;
+use super::pairs::Pairs;
 use super::slot::Slot;
 use super::split::FIRST_LINE;
-use super::stacks::{Stacks, Top};
-use super::word::{MOST_LANES, Word};
+use super::stacks::Stacks;
+use super::sweep::Round;
+use super::word::Word;
 use super::{CELLS, LaneSolver, Weights, backend, solve_many};
 use crate::base::control::Control;
 use crate::base::random::Rng;
@@ -188,47 +190,55 @@ fn one_puzzle_spread_over_the_lanes_is_counted_exactly() {
     }
 }
 
-/// A grid after some rounds in a wide board's first lane, or in a narrow board.
-fn propagated(grid: &Cells, is_wide: bool) -> (Slot, [bool; 2]) {
-    let (mut stacks, tops) = (Stacks::<Portable>::new(), [Top::bottom_of(1); MOST_LANES]);
-    Portable::encode(grid, stacks.get_mut(tops[0]));
-    let (mut wide, mut narrow) = (Board::<Portable, WIDE>::new(), Board::<Portable, NARROW>::new());
-    loop {
-        let status = if is_wide {
-            wide.propagate(&mut stacks.wide([&tops]))
-        } else {
-            narrow.propagate(&mut stacks.narrow(&tops), 1)
-        };
-        if status.settled() & 1 == 1 {
-            return (*stacks.get(tops[0]), [status.dead & 1 == 1, status.solved & 1 == 1]);
-        }
-    }
+/// Puts a board's grids at the bottom of the first stacks, and returns the first grid.
+fn first_slot<const BANDS: usize>(board: &Board<Portable, BANDS>, stacks: &mut Stacks<Portable>) -> Slot {
+    board.scatter(&mut stacks.lanes(Portable::load(&[1, 2, 3, 4, 5, 6, 7, 8])));
+    *stacks.get(1)
 }
 
 #[test]
 fn the_narrow_board_deduces_what_the_wide_one_does() {
-    let mut oracle = Oracle::new(5);
+    let (mut oracle, mut stacks) = (Oracle::new(5), Stacks::new());
+    let (mut wide, mut narrow) = (Board::<Portable, WIDE>::EMPTY, Board::<Portable, NARROW>::EMPTY);
     for grid in (0..300).map(|_| oracle.any_grid()) {
-        assert_eq!(propagated(&grid, false), propagated(&grid, true), "{}", classic(&grid));
+        wide.load(&[grid]);
+        narrow.load(&[grid]);
+        assert_eq!(first_slot(&wide, &mut stacks), first_slot(&narrow, &mut stacks), "{}", classic(&grid));
+        // With no grid to wait for, a narrow board too stops after one round.
+        for round in [Round::Light, Round::Usual, Round::Long, Round::Usual] {
+            let found = [wide.propagate(0, round), narrow.propagate(0, round)];
+            let [in_wide, in_narrow] = found.map(|status| [status.dead & 1, status.solved & 1]);
+            assert_eq!(in_wide, in_narrow, "{}", classic(&grid));
+            assert_eq!(
+                first_slot(&wide, &mut stacks),
+                first_slot(&narrow, &mut stacks),
+                "{}",
+                classic(&grid)
+            );
+        }
     }
 }
 
 #[test]
-fn a_grid_gets_the_same_split_scored_alone_or_among_many() {
-    let (mut oracle, mut stacks) = (Oracle::new(6), Stacks::<Portable>::new());
-    let (mut scorer, mut kinds) = (Scorer::<Portable>::new(Weights::FITTED), [0; 2]);
-    for _ in 0..10 {
-        let tops = [1, 9].map(|first| std::array::from_fn(|lane| Top::bottom_of(first + lane as u8 % 8)));
-        (1..=16)
-            .for_each(|stack| *stacks.get_mut(Top::bottom_of(stack)) = propagated(&oracle.proper(), true).0);
-        scorer.load(&stacks.wide([&tops[0], &tops[1]]));
-        let cheapest = scorer.score_loaded();
-        for (word, lane) in (0..16).map(|index| (index / 8, index % 8)) {
-            let (choices, alone) =
-                (cheapest.of(word), scorer.score_few([stacks.get(tops[word][lane]); 4])[0]);
-            assert_eq!(alone, (choices.made >> lane & 1 == 1).then_some(choices.splits[lane]));
-            kinds[usize::from(alone >= Some(FIRST_LINE))] += usize::from(alone.is_some());
+fn a_grid_gets_the_same_guesses_on_either_board() {
+    let (mut oracle, mut stacks, mut kinds) = (Oracle::new(6), Stacks::new(), [0; 2]);
+    let (mut in_wide, mut in_narrow) = (Scorer::new(Weights::FITTED), Scorer::new(Weights::FITTED));
+    for _ in 0..150 {
+        let mut wide = Board::<Portable, WIDE>::EMPTY;
+        wide.load(&[oracle.proper()]);
+        if (0..4).any(|_| wide.propagate(1, Round::Usual).solved & 1 == 1) {
+            continue;
         }
+        first_slot(&wide, &mut stacks);
+        let mut narrow = [Board::<Portable, NARROW>::EMPTY; 2];
+        narrow[0].gather(&stacks.lanes(Portable::splat(1)));
+        let quick = [{ Pairs::NONE }.choose(&wide).of(0), { Pairs::NONE }.choose(&narrow[0]).of(1)];
+        let split = in_wide.choose(&[Board::EMPTY, wide])[1].of(0);
+        assert_eq!((split, quick[0]), (in_narrow.choose(&narrow)[0].of(1), quick[1]));
+        if split >= FIRST_LINE {
+            assert_eq!(in_wide.branches(1, 0, split), in_narrow.branches(0, 1, split));
+        }
+        kinds[usize::from(split >= FIRST_LINE)] += 1;
     }
     assert!(kinds.iter().all(|&count| count > 5), "{kinds:?}");
 }

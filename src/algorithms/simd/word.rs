@@ -2,14 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::pairs::Pairs;
-use super::slot::{Bytes, CANDIDATES_OF_GIVEN, CELLS, Digits, PLACE_OF, PLACES, Slot};
+use super::slot::Digits;
 use crate::base::bits::Members;
-
-/// The top grid of a stack, as [`stacks`](super::stacks) numbers it.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(super) struct Top(pub(super) u32);
 
 /// A set of lanes, a bit for each.
 pub(super) type LaneSet = u32;
@@ -17,6 +11,8 @@ pub(super) type LaneSet = u32;
 pub(super) const MOST_LANES: usize = 32;
 /// Sixteen bytes, or eight lanes: the part of a register within which bytes and lanes can move.
 pub(super) type Block = [u8; 16];
+/// An index for which [`Word::look_up`] gives zero.
+pub(super) const NOTHING: u8 = 0x80;
 
 /// One register: a set of digits in each of [`LANES`](Self::LANES) lanes, or twice as many bytes.
 pub(super) trait Word:
@@ -46,8 +42,7 @@ pub(super) trait Word:
     fn plus(self, other: Self) -> Self;
     fn saturating_minus(self, other: Self) -> Self;
     fn least(self, other: Self) -> Self;
-    /// Each lane shifted down by three bits.
-    fn eighth(self) -> Self;
+    fn shifted_down(self, bits: u8) -> Self;
     /// `self` in the lanes where `test` is zero, and zero in the others.
     fn where_zero(self, test: Self) -> Self;
     fn zero_lanes(self) -> LaneSet;
@@ -63,7 +58,7 @@ pub(super) trait Word:
     fn zip_bytes(self, other: Self) -> [Self; 2];
     /// Makes a byte of each lane, all of which must fit. Each block gets eight of `self`, then eight of `other`.
     fn pack(self, other: Self) -> Self;
-    /// For each of `indices`, which are below 16, that byte of the same block of `self`.
+    /// For each of `indices`, which are below 16 or [`NOTHING`], that byte of the same block of `self`.
     fn look_up(self, indices: Self) -> Self;
 
     /// Reads the first lanes of a slice.
@@ -77,6 +72,16 @@ pub(super) trait Word:
     #[inline(always)]
     fn store(self, to: &mut [Digits]) {
         to[..Self::LANES].copy_from_slice(self.lanes());
+    }
+
+    #[inline(always)]
+    fn lane(&self, index: usize) -> Digits {
+        self.lanes()[index % Self::LANES]
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.zero_lanes() == first_lanes(Self::LANES)
     }
 
     #[inline(always)]
@@ -114,10 +119,16 @@ pub(super) trait Word:
         (self ^ below).saturating_minus(below)
     }
 
+    /// `self` in the lanes where `test` has a digit, and zero in the others.
+    #[inline(always)]
+    fn where_any(self, test: Self) -> Self {
+        self ^ self.where_zero(test)
+    }
+
     /// `self` without `others`, in the lanes where `test` has a digit.
     #[inline(always)]
     fn without_if(self, others: Self, test: Self) -> Self {
-        self.without(others) | self.where_zero(test)
+        self.without(others.where_any(test))
     }
 
     /// `self` without `others`, in the lanes where that leaves three digits or more.
@@ -130,61 +141,14 @@ pub(super) trait Word:
     /// among themselves. The fourth may take any.
     #[inline(always)]
     fn rotate_threes<const BY: usize>(self) -> Self {
-        self.look_up(Self::table(&const { rotation_of_threes(BY) }))
+        // Left to see the order, the compiler would use two shuffles.
+        self.look_up(Self::table(&const { rotation_of_threes(BY, 2) }).now())
     }
 
     /// Transposes the 4x4 blocks of four words that have so many.
     #[inline(always)]
     fn transpose_blocks(words: [Self; 4]) -> [Self; 4] {
         words
-    }
-
-    /// The places that hold `value`, a bit for each.
-    #[inline(always)]
-    fn places_of(bytes: &Bytes, value: u8) -> u128 {
-        let (mut flags, mut places) = ([0; PLACES], 0);
-        for (flag, &byte) in flags.iter_mut().zip(&bytes.0) {
-            *flag = u8::from(byte == value);
-        }
-        for (group, &flags) in flags.as_chunks().0.iter().enumerate() {
-            // The product collects the low bits of eight bytes in its top byte.
-            let bits = u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            places |= u128::from(bits) << (group * 8);
-        }
-        places
-    }
-
-    /// The place of a pair with a high score.
-    #[inline(always)]
-    fn best_pair(pairs: &Pairs) -> usize {
-        pairs.best()
-    }
-
-    /// Copies the items of the `chosen` lanes to the start of `room`, and anything to the rest.
-    #[inline(always)]
-    fn compress(items: &[Top; MOST_LANES], chosen: LaneSet, room: &mut [Top; MOST_LANES]) {
-        // It has no branch, since which they are is as good as random.
-        let mut added = 0;
-        for (lane, &item) in items[..Self::LANES].iter().enumerate() {
-            room[added] = item;
-            added += (chosen >> lane & 1) as usize;
-        }
-    }
-
-    /// Turns givens into candidates.
-    #[inline(always)]
-    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        for (&place, &given) in PLACE_OF.iter().zip(givens) {
-            slot.0[usize::from(place)] = CANDIDATES_OF_GIVEN[usize::from(given) % 16];
-        }
-    }
-
-    /// Turns the candidates of a solved grid into digits.
-    #[inline(always)]
-    fn decode(slot: &Slot, digits: &mut [u8; CELLS]) {
-        for (&place, digit) in PLACE_OF.iter().zip(digits) {
-            *digit = slot.0[usize::from(place)].trailing_zeros() as u8 + 1;
-        }
     }
 }
 
@@ -199,11 +163,17 @@ pub(super) fn first_lanes(count: usize) -> LaneSet {
     ((1u64 << count) - 1) as LaneSet
 }
 
-const fn rotation_of_threes(by: usize) -> Block {
+#[inline(always)]
+pub(super) fn lanes_in(block: Block) -> [Digits; 8] {
+    std::array::from_fn(|lane| Digits::from_ne_bytes([block[2 * lane], block[2 * lane + 1]]))
+}
+
+/// For lanes of `width` bytes.
+pub(super) const fn rotation_of_threes(by: usize, width: usize) -> Block {
     let (mut sources, mut byte) = ([0; 16], 0);
     while byte < sources.len() {
-        let lane = byte / 2;
-        sources[byte] = ((lane / 4 * 4 + (lane % 4 + by) % 3) * 2 + byte % 2) as u8;
+        let lane = byte / width;
+        sources[byte] = ((lane / 4 * 4 + (lane % 4 + by) % 3) * width + byte % width) as u8;
         byte += 1;
     }
     sources

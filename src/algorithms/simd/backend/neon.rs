@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use super::kernel::{Backend, Kernel};
 use super::register::*;
 use crate::algorithms::simd::search::Search;
-use crate::algorithms::simd::slot::{CELLS, Digits, PLACE_OF, Slot};
+use crate::algorithms::simd::slot::Digits;
 use crate::algorithms::simd::weights::Weights;
 use crate::algorithms::simd::word::{Block, LaneSet, Word};
 
@@ -75,8 +75,8 @@ impl Word for Neon {
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(vector!(vshrq_n_u16::<3>(self.0)))
+    fn shifted_down(self, bits: u8) -> Self {
+        Self(vector!(vshlq_u16(self.0, vdupq_n_s16(-i16::from(bits)))))
     }
 
     #[inline(always)]
@@ -93,25 +93,5 @@ impl Word for Neon {
     #[inline(always)]
     fn without_if(self, others: Self, test: Self) -> Self {
         Self(vector!(vbslq_u16(vceqzq_u16(test.0), self.0, self.without(others).0)))
-    }
-
-    #[inline(always)]
-    fn decode(slot: &Slot, answer: &mut [u8; CELLS]) {
-        for (band, (cells, answer)) in
-            slot.0.as_chunks::<32>().0.iter().zip(answer.as_chunks_mut::<27>().0).enumerate()
-        {
-            let digits = |group: usize| {
-                Self(vector!(vsubq_u16(vdupq_n_u16(16), vclzq_u16(Self::load(&cells[group * 8..]).0))))
-            };
-            let (first, second) = (digits(0).pack(digits(1)), digits(2).pack(digits(3)));
-            for start in [0, 27 - 16] {
-                let places: Block = std::array::from_fn(|index| PLACE_OF[band * 27 + start + index] % 32);
-                let found = Self(vector!({
-                    let table = uint8x16x2_t(vreinterpretq_u8_u16(first.0), vreinterpretq_u8_u16(second.0));
-                    vreinterpretq_u16_u8(vqtbl2q_u8(table, vreinterpretq_u8_u16(Self::table(&places).0)))
-                }));
-                answer[start..][..16].copy_from_slice(&found.block(0));
-            }
-        }
     }
 }

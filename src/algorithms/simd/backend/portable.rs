@@ -100,18 +100,18 @@ impl Word for Portable {
     }
 
     #[inline(always)]
-    fn without_if(self, others: Self, test: Self) -> Self {
-        self.without(others.with(test, |others, test| if test == 0 { 0 } else { others }))
-    }
-
-    #[inline(always)]
-    fn now(self) -> Self {
-        std::hint::black_box(self)
+    fn where_any(self, test: Self) -> Self {
+        self.with(test, |value, test| if test == 0 { 0 } else { value })
     }
 
     #[inline(always)]
     fn zero_lanes(self) -> LaneSet {
-        self.0.iter().rev().fold(0, |lanes, &digits| lanes << 1 | LaneSet::from(digits == 0))
+        // As in `rotate_threes`.
+        std::hint::black_box(self)
+            .0
+            .iter()
+            .rev()
+            .fold(0, |lanes, &digits| lanes << 1 | LaneSet::from(digits == 0))
     }
 
     #[inline(always)]
@@ -132,8 +132,8 @@ impl Word for Portable {
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        self.with(self, |value, _| value >> 3)
+    fn shifted_down(self, bits: u8) -> Self {
+        self.with(self, |value, _| value >> bits)
     }
 
     #[inline(always)]
@@ -177,7 +177,7 @@ impl Word for Portable {
     #[inline(always)]
     fn look_up(self, indices: Self) -> Self {
         let table = self.block(0);
-        indices.with_bytes(indices, |index, _| table[usize::from(index) % 16])
+        indices.with_bytes(indices, |index, _| *table.get(usize::from(index)).unwrap_or(&0))
     }
 
     #[inline(always)]

@@ -1,105 +1,122 @@
-//! The steps that split stuck grids.
+//! The step that splits stuck grids.
 
-use super::Search;
-use crate::algorithms::simd::jobs::{Job, Work};
-use crate::algorithms::simd::pairs::{THREE, TWO};
-use crate::algorithms::simd::split::{self, Branch, Choices, Split};
-use crate::algorithms::simd::stacks::Tops;
+use super::{Frontier, Workspace};
+use crate::algorithms::simd::board::{Board, WIDE};
+use crate::algorithms::simd::impact::Scorer;
+use crate::algorithms::simd::jobs::Work;
+use crate::algorithms::simd::pairs::smallest_cell;
+use crate::algorithms::simd::slot::Cell;
+use crate::algorithms::simd::split::{Branch, Choices};
+use crate::algorithms::simd::stacks::Stacks;
 use crate::algorithms::simd::word::{LaneSet, MOST_LANES, Word, first_lanes, lanes_of};
 
-/// With this many pairs, a quick guess will do. The bar rises from the first to the second as a puzzle
-/// proves hard.
-const ENOUGH_PAIRS: [u64; 2] = [4, 12];
+/// A search that makes more guesses than this for each dead end is finding solutions easily.
+const GUESSES_PER_DEAD_END: u64 = 4;
+/// That shows only after each puzzle's first few.
+const GUESSES_ON_TRUST: u64 = 8;
+/// Care in guessing costs more than it saves where puzzles take fewer guesses than this,
+const GUESSES_OF_HARD_PUZZLES: u64 = 9;
+/// or where three quarters of the grids have this many cells solved: on a narrow board, and on a wide one.
+const CELLS_OF_EASY_GRIDS: [u16; 2] = [30, 33];
 
-impl<W: Word> Search<W> {
-    /// Scores two words of grids by their impact, all at once.
+impl<W: Word> Frontier<W> {
+    /// Splits as many stuck grids as the boards hold.
     #[inline(always)]
-    pub(super) fn guess_in_many(&mut self, work: &mut Work<'_>) {
-        let (first, second) = (self.stuck.take::<W>(W::LANES), self.stuck.take::<W>(W::LANES));
-        self.scorer.load(&self.stacks.wide([&first.0, &second.0]));
-        let cheapest = self.scorer.score_loaded();
-        for (word, (tops, count)) in [first, second].into_iter().enumerate() {
+    pub(super) fn guess<const BANDS: usize>(
+        &mut self,
+        workspace: &mut Workspace<W, BANDS>,
+        work: &mut Work<'_>,
+    ) {
+        let Workspace { boards, scorer, pairs } = workspace;
+        let (mut taken, mut choices) = ([(W::ZERO, 0); 2], [Choices::NONE; 2]);
+        taken[0] = self.stuck.take(Board::<W, BANDS>::GRIDS);
+        boards[0].gather(&self.stacks.lanes(taken[0].0));
+        self.is_careful = self.care_pays(&boards[0], taken[0].1);
+        if self.is_careful {
+            if BANDS == WIDE {
+                taken[1] = self.stuck.take(W::LANES);
+                boards[1].gather(&self.stacks.lanes(taken[1].0));
+            }
+            choices = scorer.choose(boards);
+        } else {
+            choices[0] = pairs.choose(&boards[0]);
+        }
+        for (board, (tops, count)) in taken.into_iter().enumerate().filter(|(_, (_, count))| *count > 0) {
+            let (grids, mut choices) = (first_lanes(count), choices[board]);
+            if grids & !choices.made() != 0 {
+                choices = choices.or(smallest_cell(&boards[board]));
+            }
             W::stage(
                 #[inline(always)]
-                || self.split_all(tops, first_lanes(count), cheapest.of(word), work),
+                || self.split(tops, grids, choices, (scorer, board), work),
             );
         }
     }
 
-    /// Guesses quickly where a grid has pairs enough, and scores the others a few at a time.
-    ///
-    /// Each stage runs over all the grids before the next begins, so that none waits for its input.
+    /// Whether to choose by impact, and not by pairs.
     #[inline(always)]
-    pub(super) fn guess_in_few(&mut self, is_careful: bool, work: &mut Work<'_>) {
-        let (tops, count) = self.stuck.take::<W>(W::LANES);
-        let (mut quick, mut counting, mut choices) = (0, 0, Choices::NONE);
-        for (lane, (pairs, &top)) in self.pairs.iter_mut().zip(&tops[..count]).enumerate() {
-            pairs.find(self.stacks.get(top));
-            pairs.places = W::places_of(&pairs.weights, TWO);
-            if !is_careful && pairs.places == 0 {
-                pairs.places = W::places_of(&pairs.weights, THREE);
-            }
-            let Job { solutions, guesses, .. } = *self.jobs.of(top);
-            let enough = (ENOUGH_PAIRS[0] + guesses / 2).min(ENOUGH_PAIRS[1]);
-            // Where most guesses lead to solutions, the choice hardly matters.
-            let is_counting = solutions > 1 && solutions * 4 > guesses;
-            let enough = if is_careful { enough } else { 1 };
-            quick |= LaneSet::from(pairs.count() >= enough) << lane;
-            counting |= LaneSet::from(is_counting) << lane;
-        }
-        for lane in lanes_of(quick & counting) {
-            choices.set(lane, Some(self.pairs[lane].first() as Split));
-        }
-        for lane in lanes_of(quick & !counting) {
-            choices.set(lane, Some(W::best_pair(&self.pairs[lane]) as Split));
-        }
-        let mut others = lanes_of(if W::SHUFFLES && is_careful { first_lanes(count) & !quick } else { 0 });
-        while let Some(first) = others.next() {
-            let mut lanes = [first; 4];
-            lanes[1..W::BLOCKS].iter_mut().zip(&mut others).for_each(|(lane, other)| *lane = other);
-            let slots = [
-                self.stacks.get(tops[lanes[0]]),
-                self.stacks.get(tops[lanes[1]]),
-                self.stacks.get(tops[lanes[2]]),
-                self.stacks.get(tops[lanes[3]]),
-            ];
-            let splits = self.scorer.score_few(slots);
-            (0..W::BLOCKS).for_each(|block| choices.set(lanes[block], splits[block]));
-        }
-        self.split_all(tops, first_lanes(count), choices, work);
+    fn care_pays<const BANDS: usize>(&self, board: &Board<W, BANDS>, grids: usize) -> bool {
+        let in_progress = self.started.min(Stacks::<W>::COUNT.into()) as u64;
+        W::SHUFFLES
+            && self.guesses >= GUESSES_OF_HARD_PUZZLES * self.jobs.searched
+            && self.is_refuting(GUESSES_ON_TRUST * in_progress)
+            && (board.with_fewer_solved(CELLS_OF_EASY_GRIDS[usize::from(BANDS == WIDE)]) & first_lanes(grids))
+                .count_ones() as usize
+                * 4
+                >= grids
+    }
+
+    /// Whether the search is mostly refuting guesses. With many solutions it is not, and then any guess will do.
+    #[inline(always)]
+    pub(super) fn is_refuting(&self, guesses_on_trust: u64) -> bool {
+        self.guesses <= GUESSES_PER_DEAD_END * self.dead_ends + guesses_on_trust
     }
 
     /// Each kind of split has a loop of its own, so that no branch depends on a grid's kind.
     #[inline(always)]
-    fn split_all(&mut self, mut tops: Tops, busy: LaneSet, choices: Choices, work: &mut Work<'_>) {
-        let Choices { splits, made, on_lines } = choices;
-        let (mut branches, mut threefold) = ([[Branch::default(); 2]; MOST_LANES], 0);
-        for lane in lanes_of(busy & made & on_lines) {
-            branches[lane] = split::of_line(self.stacks.get(tops[lane]), splits[lane]);
+    fn split<const BANDS: usize>(
+        &mut self,
+        stuck: W,
+        grids: LaneSet,
+        choices: Choices<W, BANDS>,
+        (scorer, board): (&Scorer<W, BANDS>, usize),
+        work: &mut Work<'_>,
+    ) {
+        let (made, on_cells) = (grids & choices.made(), choices.on_cells());
+        let (mut tops, node_limit) = ([0; MOST_LANES], work.limits.nodes.unwrap_or(0));
+        stuck.store(&mut tops);
+        self.stacks.reserve(stuck);
+        for grid in lanes_of(made & !on_cells) {
+            self.jobs.count_guess(tops[grid], node_limit, work);
+            self.stacks.split(&mut tops[grid], scorer.branches(board, grid, choices.of(grid)));
         }
-        for lane in lanes_of(busy & made & !on_lines) {
-            let [lowest, others] = split::of_cell(self.stacks.get(tops[lane]), splits[lane].into());
-            branches[lane] = [others, lowest];
-            threefold |= LaneSet::from(others.is_pair()) << lane;
+        let (mut splitting, mut untried) = (made & on_cells, [0; MOST_LANES]);
+        for grid in lanes_of(splitting) {
+            untried[grid] = self.stacks.get(tops[grid]).candidates(Cell(choices.of(grid)));
         }
-        let mut splitting = busy & made;
-        for lane in lanes_of(busy & !made) {
-            if let Some(place) = split::smallest_cell(self.stacks.get(tops[lane])) {
-                (branches[lane], splitting) =
-                    (split::of_cell(self.stacks.get(tops[lane]), place), splitting | 1 << lane);
-            }
-        }
-        self.guesses += u64::from(splitting.count_ones());
-        let node_limit = work.limits.nodes.unwrap_or(0);
-        // The two other candidates of a cell with three are split in a second pass.
+        let is_ordered = work.enough == 1 && self.is_careful;
+        // Each pass sets one candidate aside for later, until one is left.
         while splitting != 0 {
-            for lane in lanes_of(splitting) {
-                self.jobs.count_guess(tops[lane], node_limit, work);
-                split::apply(&mut self.stacks, &mut tops[lane], branches[lane]);
+            for grid in lanes_of(std::mem::take(&mut splitting)) {
+                let cell = Cell(choices.of(grid));
+                // A digit that could go anywhere in the box is less likely to go here.
+                let unlikely = if is_ordered {
+                    untried[grid] & self.stacks.get(tops[grid]).anywhere_in_box(cell)
+                } else {
+                    0
+                };
+                let later = 1 << (if unlikely == 0 { untried[grid] } else { unlikely }).trailing_zeros();
+                untried[grid] ^= later;
+                let is_last = untried[grid].is_power_of_two();
+                let now = if is_last { untried[grid] } else { 0 };
+                self.jobs.count_guess(tops[grid], node_limit, work);
+                self.stacks
+                    .split(&mut tops[grid], [Branch { cell, digit: later }, Branch { cell, digit: now }]);
+                splitting |= LaneSet::from(!is_last) << grid;
             }
-            splitting = std::mem::take(&mut threefold);
-            lanes_of(splitting).for_each(|lane| branches[lane] = branches[lane][0].halves());
+            self.stacks.reserve(W::load(&tops));
         }
-        self.ready.extend::<W>(&tops, busy);
+        self.guesses += u64::from(made.count_ones());
+        self.ready.extend(W::load(&tops), grids);
     }
 }

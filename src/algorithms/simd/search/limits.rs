@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::Search;
+use super::Frontier;
 use crate::algorithms::simd::jobs::Work;
 use crate::algorithms::simd::word::Word;
 use crate::solver::{Outcome, Stop};
 
-impl<W: Word> Search<W> {
+impl<W: Word> Frontier<W> {
     /// Frees the stacks of the jobs that have ended early.
     #[inline(never)]
     pub(super) fn free_leftovers(&mut self, work: &mut Work<'_>) {
@@ -40,7 +40,7 @@ impl<W: Word> Search<W> {
     }
 
     pub(super) fn abandon_waiting(&mut self, stop: Stop, work: &mut Work<'_>) {
-        work.outcomes[self.next_puzzle..].fill(Outcome::new(stop).with_nodes(0).with_guesses(0));
-        self.next_puzzle = work.puzzles.len();
+        work.outcomes[self.started..].fill(Outcome::new(stop).with_nodes(0).with_guesses(0));
+        self.started = work.puzzles.len();
     }
 }

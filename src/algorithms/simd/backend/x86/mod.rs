@@ -1,9 +1,9 @@
 //! The two back ends for x86-64.
 
-mod digits;
-mod scoring;
 mod word256;
 mod word512;
+
+use std::arch::x86_64::__m128i;
 
 use word256::Word256;
 use word512::Word512;
@@ -12,6 +12,7 @@ use super::kernel::{Backend, Kernel};
 use crate::algorithms::simd::jobs::Work;
 use crate::algorithms::simd::search::Search;
 use crate::algorithms::simd::weights::Weights;
+use crate::algorithms::simd::word::Block;
 
 /// Most x86-64 processors made since 2013.
 pub(super) const AVX2: Backend = Backend { name: "avx2", is_available: has_avx2, kernel: avx2 };
@@ -50,6 +51,18 @@ fn with_avx2<T>(stage: impl FnOnce() -> T) -> T {
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512bitalg,bmi1,bmi2,popcnt")]
 fn with_avx512<T>(stage: impl FnOnce() -> T) -> T {
     stage()
+}
+
+#[inline(always)]
+fn register(bytes: &Block) -> __m128i {
+    // SAFETY: any bits are a valid register.
+    unsafe { std::mem::transmute(*bytes) }
+}
+
+#[inline(always)]
+fn bytes(register: __m128i) -> Block {
+    // SAFETY: any bits are valid bytes.
+    unsafe { std::mem::transmute(register) }
 }
 
 /// Each width is built when it is first needed.

@@ -2,12 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::digits::{self, bytes, register};
-use super::scoring::best_of_first_sixteen;
+use super::{bytes, register};
 use crate::algorithms::simd::backend::register::*;
-use crate::algorithms::simd::pairs::Pairs;
-use crate::algorithms::simd::slot::{Bytes, CELLS, Digits, Slot};
-use crate::algorithms::simd::word::{Block, LaneSet, MOST_LANES, Top, Word};
+use crate::algorithms::simd::slot::Digits;
+use crate::algorithms::simd::word::{Block, LaneSet, Word};
 
 /// Needs only AVX2, unless `AVX512` allows more.
 #[derive(Clone, Copy)]
@@ -41,18 +39,8 @@ impl<const AVX512: bool> Word for Word256<AVX512> {
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(vector!(_mm256_srli_epi16::<3>(self.0)))
-    }
-
-    #[inline(always)]
-    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        digits::encode(givens, slot);
-    }
-
-    #[inline(always)]
-    fn decode(slot: &Slot, answer: &mut [u8; CELLS]) {
-        digits::decode(slot, answer);
+    fn shifted_down(self, bits: u8) -> Self {
+        Self(vector!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits.into()))))
     }
 
     #[inline(never)]
@@ -93,31 +81,6 @@ impl<const AVX512: bool> Word for Word256<AVX512> {
     }
 
     #[inline(always)]
-    fn places_of(bytes: &Bytes, value: u8) -> u128 {
-        digits::places_of(bytes, value)
-    }
-
-    #[inline(always)]
-    fn best_pair(pairs: &Pairs) -> usize {
-        if AVX512 { best_of_first_sixteen(pairs) } else { pairs.best() }
-    }
-
-    #[inline(always)]
-    fn compress(items: &[Top; MOST_LANES], chosen: LaneSet, room: &mut [Top; MOST_LANES]) {
-        let [low, high, ..] = chosen.to_le_bytes();
-        for (items, chosen, start) in
-            [(&items[..8], low, 0), (&items[8..16], high, low.count_ones() as usize)]
-        {
-            let order = vector!(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(MEMBERS[usize::from(chosen)])));
-            // SAFETY: each slice is cut to the 32 bytes that are read or written, and any bits are a valid top.
-            unsafe {
-                let kept = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(items.as_ptr().cast()), order);
-                _mm256_storeu_si256(room[start..][..8].as_mut_ptr().cast(), kept);
-            }
-        }
-    }
-
-    #[inline(always)]
     fn without_if_three_remain(self, others: Self) -> Self {
         let rest = self.without(others);
         if !AVX512 {
@@ -136,20 +99,15 @@ impl<const AVX512: bool> Word for Word256<AVX512> {
                 self.0
             )));
         }
+        self.without(others.where_any(test))
+    }
+
+    #[inline(always)]
+    fn where_any(self, test: Self) -> Self {
         // A set of digits is never negative, so its sign is 0 or 1.
-        self.without(Self(vector!(_mm256_sign_epi16(others.0, test.0))))
+        Self(vector!(_mm256_sign_epi16(self.0, test.0)))
     }
 }
-
-/// The members of each set of eight lanes, a byte each.
-static MEMBERS: [i64; 256] = {
-    let (mut members, mut set) = ([0; 256], 1usize);
-    while set < members.len() {
-        members[set] = members[set & (set - 1)] << 8 | set.trailing_zeros() as i64;
-        set += 1;
-    }
-    members
-};
 
 #[inline]
 #[target_feature(enable = "avx")]

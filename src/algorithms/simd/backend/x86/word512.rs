@@ -2,12 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::digits::{self, bytes, register};
-use super::scoring::best_of_first_sixteen;
+use super::{bytes, register};
 use crate::algorithms::simd::backend::register::*;
-use crate::algorithms::simd::pairs::Pairs;
-use crate::algorithms::simd::slot::{Bytes, CELLS, Digits, Slot};
-use crate::algorithms::simd::word::{Block, LaneSet, MOST_LANES, Top, Word};
+use crate::algorithms::simd::slot::Digits;
+use crate::algorithms::simd::word::{Block, LaneSet, Word};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -51,18 +49,8 @@ impl Word for Word512 {
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(vector!(_mm512_srli_epi16::<3>(self.0)))
-    }
-
-    #[inline(always)]
-    fn encode(givens: &[u8; CELLS], slot: &mut Slot) {
-        digits::encode(givens, slot);
-    }
-
-    #[inline(always)]
-    fn decode(slot: &Slot, answer: &mut [u8; CELLS]) {
-        digits::decode(slot, answer);
+    fn shifted_down(self, bits: u8) -> Self {
+        Self(vector!(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits.into()))))
     }
 
     #[inline(never)]
@@ -105,27 +93,8 @@ impl Word for Word512 {
     }
 
     #[inline(always)]
-    fn places_of(bytes: &Bytes, value: u8) -> u128 {
-        digits::places_of(bytes, value)
-    }
-
-    #[inline(always)]
-    fn best_pair(pairs: &Pairs) -> usize {
-        best_of_first_sixteen(pairs)
-    }
-
-    #[inline(always)]
-    fn compress(items: &[Top; MOST_LANES], chosen: LaneSet, room: &mut [Top; MOST_LANES]) {
-        let (low, high) = (chosen as u16, (chosen >> 16) as u16);
-        for (items, chosen, start) in
-            [(&items[..16], low, 0), (&items[16..], high, low.count_ones() as usize)]
-        {
-            // SAFETY: each slice is cut to the 64 bytes that are read or written, and any bits are a valid top.
-            unsafe {
-                let kept = _mm512_maskz_compress_epi32(chosen, _mm512_loadu_si512(items.as_ptr().cast()));
-                _mm512_storeu_si512(room[start..][..16].as_mut_ptr().cast(), kept);
-            }
-        }
+    fn where_any(self, test: Self) -> Self {
+        Self(vector!(_mm512_maskz_mov_epi16(!test.zero_lanes(), self.0)))
     }
 
     #[inline(always)]

@@ -19,6 +19,14 @@ pub(super) struct Work<'a> {
     pub(super) limits: &'a Limits,
 }
 
+/// What has been done for a batch, in grids.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effort {
+    pub(super) rounds: u64,
+    pub(super) splits: u64,
+    pub(super) dead_ends: u64,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Job {
     pub(super) puzzle: usize,
@@ -105,14 +113,15 @@ impl<W: Word> Jobs<W> {
         }
     }
 
-    /// Counts a guess, or ends the job if it has reached the node limit.
+    /// Counts some guesses, or as many as the job is allowed before it ends at the node limit.
     #[inline(always)]
-    pub(super) fn count_guess(&mut self, top: Top, node_limit: u64, work: &mut Work<'_>) {
+    pub(super) fn count_guesses(&mut self, top: Top, guesses: u32, node_limit: u64, work: &mut Work<'_>) {
         let job = self.of(top);
-        if job.guesses + 1 == node_limit {
-            return self.end(top, Stop::NodeLimit.into(), work);
+        job.guesses += u64::from(guesses);
+        if job.guesses >= node_limit {
+            job.guesses = node_limit - 1;
+            self.end(top, Stop::NodeLimit.into(), work);
         }
-        job.guesses += 1;
     }
 
     /// Charges a job for one stack's time, and ends it at the limit. Its first charge is waived, since it

@@ -60,9 +60,13 @@ pub(super) fn hidden_singles<W: Word>([rows, columns]: Triads<W>, in_several: W)
 /// The triads, once the digit of each solved cell has left the rest of the box, and those digits.
 #[inline(always)]
 pub(super) fn naked_singles<W: Word>(cells: &BoxCells<W>) -> (Triads<W>, W) {
-    let mut singles = *cells;
-    unrolled!(index in 0..9 => singles[index] = cells[index].if_single());
-    let (mut triads, solved) = (triads_of(cells), triads_of(&singles));
+    let (mut triads, mut solved) = ([[W::ZERO; 3]; 2], [[W::ZERO; 3]; 2]);
+    // A cell at a time, so that each can leave its register.
+    unrolled!(index in 0..9 => unrolled!(way in [0, 1] => {
+        let (line, is_first) = if way == 0 { (index / 3, index % 3 == 0) } else { (index % 3, index < 3) };
+        let (all, single) = (triads[way][line] | cells[index], solved[way][line] | cells[index].if_single());
+        (triads[way][line], solved[way][line]) = if is_first { (all, single) } else { (all.now(), single.now()) };
+    }));
     unrolled!(way in [0, 1] => unrolled!(line in 0..3 => {
         triads[way][line] = triads[way][line].without(solved[way][(line + 1) % 3] | solved[way][(line + 2) % 3]);
     }));
@@ -72,7 +76,6 @@ pub(super) fn naked_singles<W: Word>(cells: &BoxCells<W>) -> (Triads<W>, W) {
 /// Zero if the box has a cell with no candidate.
 #[inline(always)]
 pub(super) fn least_cell<W: Word>(cells: &BoxCells<W>) -> W {
-    let mut least = cells[0];
-    unrolled!(index in 0..8 => least = least.least(cells[index + 1]).now());
-    least
+    let [a, b, c, d, e, f, g, h, i] = *cells;
+    a.least(b).least(c).least(d.least(e).least(f)).least(g.least(h).least(i))
 }

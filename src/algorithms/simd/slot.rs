@@ -26,6 +26,11 @@ impl Cell {
         Self((band * 27 + diagonal * 9 + row % 3 * 3 + column % 3) as u8)
     }
 
+    /// Rows are numbered before columns.
+    pub(super) const fn in_line(line: usize, index: usize) -> Self {
+        if line < 9 { Self::at(line, index) } else { Self::at(index, line - 9) }
+    }
+
     /// The places of its horizontal and its vertical triad.
     pub(super) const fn places(self) -> [usize; 2] {
         let (first, index) = (self.0 as usize / 9 * PLACES_PER_BOX, self.0 as usize % 9);

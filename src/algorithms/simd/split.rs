@@ -4,8 +4,8 @@ use super::board::{Board, WIDE};
 use super::slot::{CELLS, Cell, Digits};
 use super::word::{LaneSet, Word};
 
-/// A way to split a grid: the candidates of a [`Cell`] or, from [`FIRST_LINE`], the two cells that a line has for
-/// a digit. Those are numbered by digit and then by line, rows before columns.
+/// A way to split a grid: the candidates of a [`Cell`] or, from [`FIRST_LINE`], the cells that a line has for a
+/// digit. Those are numbered by digit and then by line, rows before columns.
 pub(super) type Split = u8;
 pub(super) const FIRST_LINE: Split = CELLS as Split;
 pub(super) const LINES: usize = 18;
@@ -13,10 +13,34 @@ pub(super) const LINES: usize = 18;
 pub(super) const NEVER: u8 = u8::MAX;
 
 /// One alternative: a digit in a cell. With no digit, it leaves the grid as it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Branch {
     pub(super) cell: Cell,
     pub(super) digit: Digits,
+}
+
+/// A split has up to nine branches: one cell with each digit, or one digit in each of a line's cells.
+static CELLS_OF_BRANCHES: [[Cell; 16]; 256] = {
+    let (mut cells, mut entry) = ([[Cell(0); 16]; 256], 0);
+    while entry < (CELLS + 9 * LINES) * 9 {
+        let (split, branch) = (entry / 9, entry % 9);
+        cells[split][branch] =
+            if split < CELLS { Cell(split as u8) } else { Cell::in_line((split - CELLS) % LINES, branch) };
+        entry += 1;
+    }
+    cells
+};
+
+/// The cell of the branch that has this bit.
+#[inline(always)]
+pub(super) fn cell_of(split: Split, branch: u16) -> Cell {
+    CELLS_OF_BRANCHES[usize::from(split)][u32::from(branch).trailing_zeros() as usize % 16]
+}
+
+/// The digit of a split on a line.
+#[inline(always)]
+pub(super) fn digit_of(split: Split) -> Digits {
+    1 << (usize::from(split - FIRST_LINE) / LINES)
 }
 
 /// For each grid of a board, its cheapest split: the cost in the high byte of its lane, and the split in the low.

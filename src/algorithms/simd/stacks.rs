@@ -7,8 +7,7 @@ use super::slot::Slot;
 use super::split::Branch;
 use super::word::{LaneSet, Word};
 
-/// The index of a stack's top slot. It fits in a lane: no stack can grow past 405 grids, which is one for each
-/// cell and one for each two cells that share a box.
+/// The index of a stack's top slot. It fits in a lane, since the splits that fill a box add 42 grids at most.
 pub(super) type Top = u16;
 
 /// Stacks of slots. They are interleaved, level by level, so they grow together and stay close in the cache.
@@ -67,17 +66,16 @@ impl<W: Word> Stacks<W> {
         self.slots.resize(self.slots.len() + usize::from(Self::COUNT), Slot::EMPTY);
     }
 
-    /// Leaves the first branch in place of the top grid, and pushes the second.
+    /// Leaves the first branch in place of the top grid, and puts the second above it.
     #[inline(always)]
-    pub(super) fn split(&mut self, top: &mut Top, [first, second]: [Branch; 2]) {
-        let (below, level) = (usize::from(*top), usize::from(Self::COUNT));
+    pub(super) fn split(&mut self, top: Top, [first, second]: [Branch; 2]) {
+        let (below, level) = (usize::from(top), usize::from(Self::COUNT));
         let [below, .., above] = &mut self.slots[below..below + level + 1] else { unreachable!() };
         let boxes =
             [below.with_placed(first.cell, first.digit), below.with_placed(second.cell, second.digit)];
         *above = *below;
         below.set_box(boxes[0]);
         above.set_box(boxes[1]);
-        *top += Self::COUNT;
     }
 
     /// Moves the bottom grid of `victim`, which promises the most work, to the empty stack `thief`. The

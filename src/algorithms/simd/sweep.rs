@@ -74,7 +74,7 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
                 Round::Light => self.sweep::<LIGHT>(),
                 Round::Usual => self.sweep::<OPENING>(),
                 Round::Long => {
-                    self.sweep::<HIDDEN_TRIPLES>();
+                    self.sweep::<LIGHT>();
                     self.sweep::<LIGHT>()
                 }
             };

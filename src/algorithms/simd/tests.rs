@@ -236,7 +236,7 @@ fn a_grid_gets_the_same_guesses_on_either_board() {
         let split = in_wide.choose(&[Board::EMPTY, wide])[1].of(0);
         assert_eq!((split, quick[0]), (in_narrow.choose(&narrow)[0].of(1), quick[1]));
         if split >= FIRST_LINE {
-            assert_eq!(in_wide.branches(1, 0, split), in_narrow.branches(0, 1, split));
+            assert_eq!(in_wide.cells_of(1, 0, split), in_narrow.cells_of(0, 1, split));
         }
         kinds[usize::from(split >= FIRST_LINE)] += 1;
     }

@@ -1,21 +1,21 @@
 //! What each back end provides.
 
-use crate::algorithms::simd::jobs::Work;
+use crate::algorithms::simd::jobs::{Effort, Work};
 use crate::algorithms::simd::search::Search;
 use crate::algorithms::simd::weights::Weights;
 use crate::algorithms::simd::word::Word;
 
 /// The search, compiled for one back end, with its scratch memory.
 pub(in crate::algorithms::simd) trait Kernel: Send {
-    fn run(&mut self, work: Work<'_>);
+    fn run(&mut self, work: Work<'_>) -> Effort;
 }
 
 impl<W: Word + Send> Kernel for Search<W> {
-    fn run(&mut self, work: Work<'_>) {
+    fn run(&mut self, work: Work<'_>) -> Effort {
         W::stage(
             #[inline(always)]
             || Search::run(self, work),
-        );
+        )
     }
 }
 

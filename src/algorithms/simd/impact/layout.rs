@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 use crate::algorithms::simd::board::{Board, Boxes, NARROW, WIDE};
 use crate::algorithms::simd::lanes::bytes_of;
 use crate::algorithms::simd::rules::BoxCells;
-use crate::algorithms::simd::slot::{Cell, Digits};
-use crate::algorithms::simd::split::{Branch, FIRST_LINE, LINES, Split};
+use crate::algorithms::simd::slot::Cell;
+use crate::algorithms::simd::split::{FIRST_LINE, LINES, Split};
 use crate::algorithms::simd::word::{Block, Word, rotation_of_threes, unrolled};
 
 /// Something for each column, by the diagonal on which a band meets it.
@@ -18,22 +18,12 @@ pub(super) type Columns<W> = [[W; 3]; 3];
 /// Each cell's candidates, three digits to a byte.
 pub(super) type Threes<W, const BANDS: usize> = [Boxes<BoxCells<W>, BANDS>; 3];
 
-/// The cells of a line, and the offset of each one's word and band.
+/// Where to look for the digit of a split on a line.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Line {
-    offsets: [u16; 9],
-    cells: [Cell; 9],
-}
-
-/// A split on a line, and the offset and the bit of its digit.
-#[derive(Clone, Copy)]
-#[repr(align(8))]
 struct LineSplit {
     line: u8,
-    digit: Digits,
-    offset: u16,
     bit: u8,
+    offset: u16,
 }
 
 pub(super) struct Layout<W, const BANDS: usize>(PhantomData<W>);
@@ -42,27 +32,25 @@ impl<W: Word, const BANDS: usize> Layout<W, BANDS> {
     /// The digits in each half.
     pub(super) const DIGITS: usize = if BANDS == WIDE { 9 } else { 5 };
 
-    const LINES: &'static [Line; LINES] = &{
-        let (mut lines, mut entry) = ([Line { offsets: [0; 9], cells: [Cell(0); 9] }; LINES], 0);
+    /// For each line, the offset of each cell's word and band.
+    const OFFSETS: &'static [[u16; 16]; LINES] = &{
+        let (mut offsets, mut entry) = ([[0; 16]; LINES], 0);
         while entry < LINES * 9 {
-            let (line, index) = (entry / 9, entry % 9);
-            let cell = if line < 9 { Cell::at(line, index) } else { Cell::at(index, line - 9) };
-            let (word, lane) = (cell.0 as usize % (27 * BANDS), cell.0 as usize / (27 * BANDS));
-            (lines[line].offsets[index], lines[line].cells[index]) =
-                ((word * size_of::<W>() + lane) as u16, cell);
+            let cell = Cell::in_line(entry / 9, entry % 9).0 as usize;
+            offsets[entry / 9][entry % 9] =
+                (cell % (27 * BANDS) * size_of::<W>() + cell / (27 * BANDS)) as u16;
             entry += 1;
         }
-        lines
+        offsets
     };
 
     const LINE_SPLITS: &'static [LineSplit; 256] = &{
-        let (mut splits, mut number) = ([LineSplit { line: 0, digit: 0, offset: 0, bit: 0 }; 256], 0);
+        let (mut splits, mut number) = ([LineSplit { line: 0, offset: 0, bit: 0 }; 256], 0);
         while number < 9 * LINES {
             let (digit, line) = (number / LINES, (number % LINES) as u8);
             let (half, in_half) = (digit / Self::DIGITS, digit % Self::DIGITS);
             let offset = (in_half / 3 * 27 * BANDS * size_of::<W>() + half * 8) as u16;
-            splits[FIRST_LINE as usize + number] =
-                LineSplit { line, digit: 1 << digit, offset, bit: 1 << (in_half % 3) };
+            splits[FIRST_LINE as usize + number] = LineSplit { line, offset, bit: 1 << (in_half % 3) };
             number += 1;
         }
         splits
@@ -82,24 +70,16 @@ impl<W: Word, const BANDS: usize> Layout<W, BANDS> {
         [six & W::splat_byte(7), six.shifted_down(3) & W::splat_byte(7), last]
     }
 
-    /// Finds the two cells of a split on a line.
+    /// The cells of a line that have the digit of a split on it, a bit for each.
     #[inline(always)]
-    pub(super) fn branches(
-        threes: &Threes<W, BANDS>,
-        board: usize,
-        grid: usize,
-        split: Split,
-    ) -> [Branch; 2] {
-        let LineSplit { line, digit, offset, bit } = Self::LINE_SPLITS[usize::from(split)];
-        let (Line { offsets, cells }, lane) =
-            (&Self::LINES[usize::from(line)], grid * Board::<W, BANDS>::LANES_PER_GRID);
+    pub(super) fn cells_of(threes: &Threes<W, BANDS>, board: usize, grid: usize, split: Split) -> u16 {
+        let LineSplit { line, bit, offset } = Self::LINE_SPLITS[usize::from(split)];
+        let (offsets, lane) = (&Self::OFFSETS[usize::from(line)], grid * Board::<W, BANDS>::LANES_PER_GRID);
         let first = usize::from(offset) + lane / 8 * 16 + board * 8 + lane % 8;
         let (bytes, mut found) =
             (&bytes_of(threes.as_flattened().as_flattened().as_flattened())[first..], 0u32);
         unrolled!(index in 0..9 => found = found * 2 + u32::from(bytes[usize::from(offsets[8 - index])] & bit));
-        found >>= bit.trailing_zeros();
-        let branch = |found: u32| Branch { cell: cells[found.trailing_zeros() as usize], digit };
-        [branch(found), branch(found & found.wrapping_sub(1))]
+        (found >> bit.trailing_zeros()) as u16
     }
 
     /// The same byte everywhere or, on a narrow board, one that grows by so much with each band and half.
@@ -126,11 +106,11 @@ impl<W: Word, const BANDS: usize> Layout<W, BANDS> {
 
     /// Sums down the columns, as the next band meets them. On a narrow board, that adds those of the other lanes.
     #[inline(always)]
-    pub(super) fn carried_down([a, b, c]: Columns<W>) -> Columns<W> {
+    pub(super) fn carried_down([a, b, c]: Columns<W>, plus: impl Fn(W, W) -> W) -> Columns<W> {
         let mut columns = [b, c, a];
         if BANDS == NARROW {
             unrolled!(column in 0..3 => {
-                let sum = a[column].bytes_plus(Self::below::<2>(b[column])).bytes_plus(Self::below::<1>(c[column]));
+                let sum = plus(plus(a[column], Self::below::<2>(b[column])), Self::below::<1>(c[column]));
                 [columns[0][column], columns[1][column], columns[2][column]] = [sum, Self::below::<1>(sum), Self::below::<2>(sum)];
             });
         }

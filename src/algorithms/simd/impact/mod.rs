@@ -20,7 +20,7 @@ use layout::{Columns, Layout, Threes};
 
 use super::board::{Board, Boxes, WIDE};
 use super::rules::{BoxCells, Triads};
-use super::split::{Branch, Choices, FIRST_LINE, LINES, NEVER, Split};
+use super::split::{Choices, FIRST_LINE, LINES, NEVER, Split};
 use super::weights::Weights;
 use super::word::{Word, unrolled};
 
@@ -28,9 +28,9 @@ use super::word::{Word, unrolled};
 const PAIR_BONUS: u8 = 8;
 /// Set beside three of a cell's digits if it is a pair.
 const PAIR_FLAG: u8 = 8;
-/// Horizontal triads add up the complements of their cells' loads, which gives this less their impact. So
-/// step 4 needs no subtraction from the base.
-const NO_IMPACT: u8 = 247;
+/// Loads are added up as their complements, so a candidate's two triads sum to this less their impacts. That
+/// spares step 4 its subtractions from the base.
+const NO_IMPACT: u8 = 238;
 
 /// The weights as tables, and the memory to work in.
 pub(super) struct Scorer<W, const BANDS: usize> {
@@ -38,8 +38,7 @@ pub(super) struct Scorer<W, const BANDS: usize> {
     /// cost in step 4. That is everything if it lacks the digit, so no other mask is needed.
     penalty_tables: [W; 3],
     /// These go by a line's cells less one, modulo 8.
-    row_weight_table: W,
-    column_weight_table: W,
+    line_weight_table: W,
     line_bias_table: W,
     /// By a cell's candidates.
     cell_bias_table: W,
@@ -56,7 +55,7 @@ pub(super) struct Scorer<W, const BANDS: usize> {
 
 impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
     pub(super) fn new(weights: Weights) -> Self {
-        let Weights { lines: [two, three, four, more], base, biases: [line, pair, triple] } = weights;
+        let Weights { lines: [two, three, four, more], base, .. } = weights;
         // The least penalty brings the cost down to the base, and the weights are raised to make up for it.
         let least = (NO_IMPACT - base) / 8 * 8;
         let penalties = |digit: usize| {
@@ -68,13 +67,13 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         };
         let (mut line_weights, mut line_biases, mut cell_biases) = ([0; 16], [NEVER; 16], [NEVER; 16]);
         line_weights[1..8].copy_from_slice(&[two, three, four, more, more, more, more]);
-        let line_weights = line_weights.map(|weight| weight + least + PAIR_BONUS);
-        (line_biases[1], cell_biases[2], cell_biases[3]) = (line, pair, triple);
+        let line_weights = line_weights.map(|weight| !(weight + least + PAIR_BONUS));
+        line_biases[1..3].copy_from_slice(&weights.line_biases);
+        cell_biases[2..5].copy_from_slice(&weights.cell_biases);
         let (cells, lines) = ([[[W::ZERO; 9]; 3]; BANDS], [W::ZERO; 3]);
         Self {
             penalty_tables: [0, 1, 2].map(|digit| W::table(&penalties(digit))),
-            row_weight_table: W::table(&line_weights),
-            column_weight_table: W::table(&line_weights.map(|weight| !weight)),
+            line_weight_table: W::table(&line_weights),
             line_bias_table: W::table(&line_biases),
             cell_bias_table: W::table(&cell_biases),
             threes: [cells; 3],
@@ -102,10 +101,10 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         [Choices::new(if BANDS == WIDE { first } else { first.least(second) }), Choices::new(second)]
     }
 
-    /// The branches of a split on a line, for one of the grids that were last scored.
+    /// The cells of a split on a line, for one of the grids that were last scored.
     #[inline(always)]
-    pub(super) fn branches(&self, board: usize, grid: usize, split: Split) -> [Branch; 2] {
-        Layout::<W, BANDS>::branches(&self.threes, board, grid, split)
+    pub(super) fn cells_of(&self, board: usize, grid: usize, split: Split) -> u16 {
+        Layout::<W, BANDS>::cells_of(&self.threes, board, grid, split)
     }
 
     /// Flags the pairs, and starts each cell's cost at the bias of a split on it.
@@ -167,14 +166,14 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
                     sum = sum.bytes_plus(penalty);
                     columns[diagonal][column] = columns[diagonal][column].bytes_plus(penalty).now();
                 }));
-                self.row_weights[band][row] = self.row_weight_table.look_up(sum & seven);
+                self.row_weights[band][row] = self.line_weight_table.look_up(sum & seven);
                 self.row_biases[band][row] = self.line_bias_table.look_up(sum & seven);
             });
-            columns = Layout::<W, BANDS>::carried_down(columns);
+            columns = Layout::<W, BANDS>::carried_down(columns, W::bytes_plus);
         }
         unrolled!(diagonal in 0..3 => unrolled!(column in 0..3 => {
             let cells = columns[diagonal][column] & seven;
-            self.column_weights[diagonal][column] = self.column_weight_table.look_up(cells);
+            self.column_weights[diagonal][column] = self.line_weight_table.look_up(cells);
             if diagonal < BANDS {
                 self.column_biases[diagonal][column] = self.line_bias_table.look_up(cells);
             }
@@ -193,11 +192,12 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
             let (band, diagonal) = box_at(along);
             let penalties = &self.penalties[band][diagonal];
             unrolled!(across in 0..3 => unrolled!(line in 0..3 => {
-                loads[along][line] = loads[along][line].bytes_plus(if WAY == 0 {
+                let load = if WAY == 0 {
                     self.column_weights[(band + diagonal) % 3][across].bytes_saturating_plus(penalties[line * 3 + across])
                 } else {
-                    self.row_weights[band][across].bytes_saturating_minus(penalties[across * 3 + line])
-                });
+                    self.row_weights[band][across].bytes_saturating_plus(penalties[across * 3 + line])
+                };
+                loads[along][line] = loads[along][line].bytes_plus(load);
             }));
         });
         unrolled!(along in 0..3 => unrolled!(line in 0..3 => {
@@ -220,16 +220,16 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
                 let mut sum = W::ZERO;
                 unrolled!(diagonal in 0..3 => unrolled!(column in 0..3 => {
                     let ([horizontal, vertical], index) = (&self.impacts[band][diagonal], row * 3 + column);
-                    let cost = horizontal[row].bytes_saturating_minus(vertical[column]);
+                    let cost = horizontal[row].bytes_plus(vertical[column]);
                     let cost = cost.bytes_saturating_minus(self.penalties[band][diagonal][index]);
                     let of_cell = &mut self.cell_costs[band][diagonal][index];
-                    (*of_cell, sum) = (cost.bytes_saturating_plus(*of_cell), sum.bytes_plus(cost));
-                    columns[diagonal][column] = columns[diagonal][column].bytes_plus(cost).now();
+                    (*of_cell, sum) = (cost.bytes_saturating_plus(*of_cell), sum.bytes_saturating_plus(cost));
+                    columns[diagonal][column] = columns[diagonal][column].bytes_saturating_plus(cost).now();
                 }));
                 offer(cheapest, &mut splits, sum.bytes_saturating_plus(self.row_biases[band][row]));
                 read_afresh();
             });
-            columns = Layout::<W, BANDS>::carried_down(columns);
+            columns = Layout::<W, BANDS>::carried_down(columns, W::bytes_saturating_plus);
         }
         splits = first.bytes_plus(W::splat_byte(9));
         // The first diagonal of a narrow board meets every column.

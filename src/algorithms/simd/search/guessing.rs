@@ -5,17 +5,17 @@ use crate::algorithms::simd::board::{Board, WIDE};
 use crate::algorithms::simd::impact::Scorer;
 use crate::algorithms::simd::jobs::Work;
 use crate::algorithms::simd::pairs::smallest_cell;
-use crate::algorithms::simd::slot::Cell;
-use crate::algorithms::simd::split::{Branch, Choices};
+use crate::algorithms::simd::slot::{ALL, Cell};
+use crate::algorithms::simd::split::{Branch, Choices, cell_of, digit_of};
 use crate::algorithms::simd::stacks::Stacks;
-use crate::algorithms::simd::word::{LaneSet, MOST_LANES, Word, first_lanes, lanes_of};
+use crate::algorithms::simd::word::{LaneSet, Word, first_lanes, lanes_of};
 
-/// A search that makes more guesses than this for each dead end is finding solutions easily.
-const GUESSES_PER_DEAD_END: u64 = 4;
+/// A search that makes more splits than this for each dead end is finding solutions easily.
+const SPLITS_PER_DEAD_END: u64 = 4;
 /// That shows only after each puzzle's first few.
-const GUESSES_ON_TRUST: u64 = 8;
-/// Care in guessing costs more than it saves where puzzles take fewer guesses than this,
-const GUESSES_OF_HARD_PUZZLES: u64 = 9;
+const SPLITS_ON_TRUST: u64 = 8;
+/// Care in guessing costs more than it saves where puzzles take fewer splits than this,
+const SPLITS_OF_HARD_PUZZLES: u64 = 9;
 /// or where three quarters of the grids have this many cells solved: on a narrow board, and on a wide one.
 const CELLS_OF_EASY_GRIDS: [u16; 2] = [30, 33];
 
@@ -58,8 +58,8 @@ impl<W: Word> Frontier<W> {
     fn care_pays<const BANDS: usize>(&self, board: &Board<W, BANDS>, grids: usize) -> bool {
         let in_progress = self.started.min(Stacks::<W>::COUNT.into()) as u64;
         W::SHUFFLES
-            && self.guesses >= GUESSES_OF_HARD_PUZZLES * self.jobs.searched
-            && self.is_refuting(GUESSES_ON_TRUST * in_progress)
+            && self.effort.splits >= SPLITS_OF_HARD_PUZZLES * self.jobs.searched
+            && self.is_refuting(SPLITS_ON_TRUST * in_progress)
             && (board.with_fewer_solved(CELLS_OF_EASY_GRIDS[usize::from(BANDS == WIDE)]) & first_lanes(grids))
                 .count_ones() as usize
                 * 4
@@ -68,55 +68,62 @@ impl<W: Word> Frontier<W> {
 
     /// Whether the search is mostly refuting guesses. With many solutions it is not, and then any guess will do.
     #[inline(always)]
-    pub(super) fn is_refuting(&self, guesses_on_trust: u64) -> bool {
-        self.guesses <= GUESSES_PER_DEAD_END * self.dead_ends + guesses_on_trust
+    pub(super) fn is_refuting(&self, splits_on_trust: u64) -> bool {
+        self.effort.splits <= SPLITS_PER_DEAD_END * self.effort.dead_ends + splits_on_trust
     }
 
     /// Each kind of split has a loop of its own, so that no branch depends on a grid's kind.
     #[inline(always)]
     fn split<const BANDS: usize>(
         &mut self,
-        stuck: W,
+        mut tops: W,
         grids: LaneSet,
         choices: Choices<W, BANDS>,
         (scorer, board): (&Scorer<W, BANDS>, usize),
         work: &mut Work<'_>,
     ) {
         let (made, on_cells) = (grids & choices.made(), choices.on_cells());
-        let (mut tops, node_limit) = ([0; MOST_LANES], work.limits.nodes.unwrap_or(0));
-        stuck.store(&mut tops);
-        self.stacks.reserve(stuck);
+        let (node_limit, is_ordered) =
+            (work.limits.nodes.unwrap_or(u64::MAX), work.enough == 1 && self.is_careful);
+        // The branches that are left and those to try last, a bit for each, and the digit of a split on a line.
+        let [mut open, mut unlikely, mut digits] = [W::ZERO; 3];
         for grid in lanes_of(made & !on_cells) {
-            self.jobs.count_guess(tops[grid], node_limit, work);
-            self.stacks.split(&mut tops[grid], scorer.branches(board, grid, choices.of(grid)));
+            let (grid, split) = (grid % W::LANES, choices.of(grid));
+            let cells = scorer.cells_of(board, grid, split);
+            self.jobs.count_guesses(tops.lane(grid), cells.count_ones() - 1, node_limit, work);
+            (open.lanes_mut()[grid], digits.lanes_mut()[grid]) = (cells, digit_of(split));
         }
-        let (mut splitting, mut untried) = (made & on_cells, [0; MOST_LANES]);
-        for grid in lanes_of(splitting) {
-            untried[grid] = self.stacks.get(tops[grid]).candidates(Cell(choices.of(grid)));
-        }
-        let is_ordered = work.enough == 1 && self.is_careful;
-        // Each pass sets one candidate aside for later, until one is left.
-        while splitting != 0 {
-            for grid in lanes_of(std::mem::take(&mut splitting)) {
-                let cell = Cell(choices.of(grid));
+        for grid in lanes_of(made & on_cells) {
+            let (grid, slot, cell) =
+                (grid % W::LANES, self.stacks.get(tops.lane(grid)), Cell(choices.of(grid)));
+            let candidates = slot.candidates(cell);
+            self.jobs.count_guesses(tops.lane(grid), candidates.count_ones() - 1, node_limit, work);
+            open.lanes_mut()[grid] = candidates;
+            if is_ordered {
                 // A digit that could go anywhere in the box is less likely to go here.
-                let unlikely = if is_ordered {
-                    untried[grid] & self.stacks.get(tops[grid]).anywhere_in_box(cell)
-                } else {
-                    0
-                };
-                let later = 1 << (if unlikely == 0 { untried[grid] } else { unlikely }).trailing_zeros();
-                untried[grid] ^= later;
-                let is_last = untried[grid].is_power_of_two();
-                let now = if is_last { untried[grid] } else { 0 };
-                self.jobs.count_guess(tops[grid], node_limit, work);
-                self.stacks
-                    .split(&mut tops[grid], [Branch { cell, digit: later }, Branch { cell, digit: now }]);
-                splitting |= LaneSet::from(!is_last) << grid;
+                unlikely.lanes_mut()[grid] = slot.anywhere_in_box(cell);
             }
-            self.stacks.reserve(W::load(&tops));
         }
-        self.guesses += u64::from(made.count_ones());
-        self.ready.extend(W::load(&tops), grids);
+        // Each pass sets one branch aside for later, until one is left.
+        let mut splitting = made;
+        while splitting != 0 {
+            let later = open.without_if(W::splat(ALL).without(unlikely), open & unlikely);
+            let later = later ^ later.without_lowest();
+            open = open ^ later;
+            let more = open.without_lowest();
+            let (later_digit, next_digit) =
+                (digits | later.where_zero(digits), (digits | open.where_zero(digits)).where_zero(more));
+            self.stacks.reserve(tops);
+            for grid in lanes_of(splitting) {
+                let split = choices.of(grid);
+                let later = Branch { cell: cell_of(split, later.lane(grid)), digit: later_digit.lane(grid) };
+                let next = Branch { cell: cell_of(split, open.lane(grid)), digit: next_digit.lane(grid) };
+                self.stacks.split(tops.lane(grid), [later, next]);
+            }
+            tops = tops.plus(W::splat(Stacks::<W>::COUNT).where_any(open));
+            splitting &= !more.zero_lanes();
+        }
+        self.effort.splits += u64::from(made.count_ones());
+        self.ready.extend(tops, grids);
     }
 }

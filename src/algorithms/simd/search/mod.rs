@@ -9,7 +9,7 @@ mod limits;
 use super::board::{Board, NARROW, WIDE};
 use super::digits::write_answer;
 use super::impact::Scorer;
-use super::jobs::{Jobs, Work};
+use super::jobs::{Effort, Jobs, Work};
 use super::lanes::prefetch;
 use super::pairs::Pairs;
 use super::queue::Queue;
@@ -21,8 +21,8 @@ use crate::solver::{Claim, Outcome, Stop};
 
 /// Steps between looks at the clock: some tens of microseconds.
 const STEPS_PER_CHECK: u32 = 256;
-/// A lone puzzle with no dead end after this many guesses seems to have many solutions.
-const GUESSES_BEFORE_DOUBT: u64 = 4;
+/// A lone puzzle with no dead end after this many splits seems to have many solutions.
+const SPLITS_BEFORE_DOUBT: u64 = 4;
 
 pub(super) struct Search<W> {
     wide: Workspace<W, WIDE>,
@@ -46,10 +46,9 @@ struct Frontier<W> {
     ready: Queue,
     /// Those where it wants a guess.
     stuck: Queue,
-    /// These count through the whole batch so far.
+    /// The puzzles of the batch that have been started.
     started: usize,
-    guesses: u64,
-    dead_ends: u64,
+    effort: Effort,
     /// Whether the last guesses were chosen by impact.
     is_careful: bool,
 }
@@ -67,22 +66,17 @@ impl<W: Word> Search<W> {
     pub(super) fn new(weights: Weights) -> Self {
         let (stacks, jobs, ready, stuck) = (Stacks::new(), Jobs::new(), Queue::EMPTY, Queue::EMPTY);
         let frontier =
-            Frontier { stacks, jobs, ready, stuck, started: 0, guesses: 0, dead_ends: 0, is_careful: false };
+            Frontier { stacks, jobs, ready, stuck, started: 0, effort: Effort::default(), is_careful: false };
         Self { wide: Workspace::new(weights), narrow: Workspace::new(weights), frontier }
     }
 
     #[inline(always)]
-    pub(super) fn run(&mut self, mut work: Work<'_>) {
+    pub(super) fn run(&mut self, mut work: Work<'_>) -> Effort {
         let frontier = &mut self.frontier;
-        (
-            frontier.started,
-            frontier.guesses,
-            frontier.dead_ends,
-            frontier.jobs.searched,
-            frontier.is_careful,
-        ) = (0, 0, 0, 0, false);
+        (frontier.started, frontier.jobs.searched) = (0, 0);
+        (frontier.effort, frontier.is_careful) = (Effort::default(), false);
         if work.limits.nodes == Some(0) {
-            return frontier.abandon_waiting(Stop::NodeLimit, &mut work);
+            frontier.abandon_waiting(Stop::NodeLimit, &mut work);
         }
         let (mut steps, mut last_check) = (0u32, None);
         while self.step(&mut work) {
@@ -94,6 +88,7 @@ impl<W: Word> Search<W> {
                 self.frontier.free_leftovers(&mut work);
             }
         }
+        self.frontier.effort
     }
 
     /// False when all is done.
@@ -165,7 +160,7 @@ impl<W: Word> Frontier<W> {
     #[inline(always)]
     fn share_work(&mut self, work: &Work<'_>) {
         // Where the first branch will soon give enough solutions, the others would only slow its rounds.
-        let needs_all = work.enough > 2 || self.is_refuting(GUESSES_BEFORE_DOUBT);
+        let needs_all = work.enough > 2 || self.is_refuting(SPLITS_BEFORE_DOUBT);
         let (mut index, lanes) = (0, if needs_all { W::LANES } else { Search::<W>::FEW });
         while index < self.ready.len() && self.ready.len() < lanes {
             let (victim, Some(&thief)) = (&mut self.ready.waiting()[index], self.jobs.free.waiting().first())
@@ -185,6 +180,7 @@ impl<W: Word> Frontier<W> {
     #[inline(always)]
     fn round<const BANDS: usize>(&mut self, board: &mut Board<W, BANDS>, work: &mut Work<'_>) {
         let (tops, count) = self.ready.take::<W>(Board::<W, BANDS>::GRIDS);
+        self.effort.rounds += count as u64;
         let mut lanes = self.stacks.lanes(tops);
         board.gather(&lanes);
         let status = board.propagate(count, if self.is_careful { Round::Long } else { Round::Usual });
@@ -205,7 +201,7 @@ impl<W: Word> Frontier<W> {
             }
             done |= LaneSet::from(job.solutions >= work.enough) << lane;
         }
-        self.dead_ends += u64::from((status.dead & busy).count_ones());
+        self.effort.dead_ends += u64::from((status.dead & busy).count_ones());
         self.ready.extend(tops, busy & !status.settled());
         self.ready.extend(Stacks::popped(tops), finished & !done);
         self.stuck.extend(tops, busy & status.stuck);

@@ -9,7 +9,7 @@ use word256::Word256;
 use word512::Word512;
 
 use super::kernel::{Backend, Kernel};
-use crate::algorithms::simd::jobs::Work;
+use crate::algorithms::simd::jobs::{Effort, Work};
 use crate::algorithms::simd::search::Search;
 use crate::algorithms::simd::weights::Weights;
 use crate::algorithms::simd::word::Block;
@@ -80,12 +80,12 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
-    fn run(&mut self, work: Work<'_>) {
+    fn run(&mut self, work: Work<'_>) -> Effort {
         // Short of a long count, a few puzzles cannot keep 32 lanes busy, and 16 make quicker rounds.
         if work.puzzles.len() <= 16 && work.enough <= 2 {
-            Kernel::run(&mut **self.half.get_or_insert_with(|| Box::new(Search::new(self.weights))), work);
+            Kernel::run(&mut **self.half.get_or_insert_with(|| Box::new(Search::new(self.weights))), work)
         } else {
-            Kernel::run(&mut **self.whole.get_or_insert_with(|| Box::new(Search::new(self.weights))), work);
+            Kernel::run(&mut **self.whole.get_or_insert_with(|| Box::new(Search::new(self.weights))), work)
         }
     }
 }

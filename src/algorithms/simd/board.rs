@@ -26,14 +26,14 @@ pub(super) type Boxes<T, const BANDS: usize> = [[T; 3]; BANDS];
 
 pub(super) struct Board<W, const BANDS: usize> {
     pub(super) triads: Boxes<Triads<W>, BANDS>,
-    /// A measure of the solved cells, as of the last sweep.
-    pub(super) progress: W,
+    /// A measure of the solved cells, as the last sweep found it.
+    pub(super) placed: [W; 2],
 }
 
 impl<W: Word, const BANDS: usize> Board<W, BANDS> {
     pub(super) const LANES_PER_GRID: usize = if BANDS == WIDE { 1 } else { LANES_OF_NARROW_GRID };
     pub(super) const GRIDS: usize = W::LANES / Self::LANES_PER_GRID;
-    pub(super) const EMPTY: Self = Self { triads: [[[[W::ZERO; 3]; 2]; 3]; BANDS], progress: W::ZERO };
+    pub(super) const EMPTY: Self = Self { triads: [[[[W::ZERO; 3]; 2]; 3]; BANDS], placed: [W::ZERO; 2] };
 
     #[inline(always)]
     pub(super) fn gather(&mut self, lanes: &Lanes<'_, W, BANDS>) {
@@ -57,9 +57,9 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
         hidden_singles(triads, in_several(triads))
     }
 
-    /// The grids that have fewer than so many solved cells.
+    /// The grids that have no more than so many solved cells.
     #[inline(always)]
-    pub(super) fn with_fewer_solved(&self, cells: u16) -> LaneSet {
+    pub(super) fn with_few_solved(&self, few: u16) -> LaneSet {
         let (sizes, nibbles) =
             (W::table(&[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]), W::splat_byte(15));
         let mut open = W::ZERO;
@@ -69,11 +69,18 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
                 .plus(sizes.look_up(digits & nibbles))
                 .plus(sizes.look_up(digits.shifted_down(4) & nibbles));
         }
-        open = (open & W::splat(0xFF)).plus(open.shifted_down(8));
-        if BANDS == NARROW {
-            open = open.plus(open.rotate_threes::<1>()).plus(open.rotate_threes::<2>());
+        let open = Self::over_bands((open & W::splat(0xFF)).plus(open.shifted_down(8)), W::plus);
+        Self::where_zero(W::splat(CELLS as u16 - few).saturating_minus(open))
+    }
+
+    /// For each grid, the combination of its lanes.
+    #[inline(always)]
+    pub(super) fn over_bands(word: W, combine: impl Fn(W, W) -> W) -> W {
+        if BANDS == WIDE {
+            word
+        } else {
+            combine(combine(word, word.rotate_threes::<1>()), word.rotate_threes::<2>())
         }
-        Self::where_zero(W::splat(CELLS as u16 + 1 - cells).saturating_minus(open))
     }
 
     /// The grids that have only zeros.

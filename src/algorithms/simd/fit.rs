@@ -1,6 +1,8 @@
 //! Fitting the weights of the impact rule by an evolution strategy: try many near the present ones, and move to
 //! the mean of the best. Changing one at a time would stall, since the weights only pay together.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 
 use super::backend;
@@ -12,11 +14,11 @@ use crate::base::error::Result;
 use crate::base::random::Rng;
 use crate::solver::{Limits, Outcome};
 
-const GENERATIONS: u32 = 60;
+const GENERATIONS: u32 = 64;
 const TRIALS: usize = 32;
-const SURVIVORS: usize = 6;
-/// How far a trial may stray, as a share of each weight's range: at first, and in the end.
-const SPREAD: [f64; 2] = [0.12, 0.03];
+const SURVIVORS: usize = 8;
+/// How far a trial may stray, as a share of the most that each weight may be.
+const SPREAD: f64 = 0.05;
 /// Choosing and making a split takes as long as this many rounds.
 const ROUNDS_PER_SPLIT: f64 = 2.6;
 /// A puzzle that takes more than this counts as if it took no more.
@@ -26,33 +28,28 @@ const MOST_NODES: u64 = 100_000;
 /// logarithm of the work of proving uniqueness. It uses the current rayon pool.
 pub(crate) fn fit(sets: &[Vec<[u8; CELLS]>], control: &Control) -> Result<(Weights, Vec<[f64; 2]>)> {
     let cost = |weights| sets.iter().map(|set| search(weights, set).work.ln()).sum::<f64>();
-    let (mut mean, mut rng) = (Weights::PLAIN, Rng::new(0));
+    let (mut centre, mut settled, mut rng) = (Weights::PLAIN.numbers(), Vec::new(), Rng::new(0));
     for generation in 0..GENERATIONS {
-        let done = f64::from(generation) / f64::from(GENERATIONS);
-        control.progress("fitting", done);
+        control.progress("fitting", f64::from(generation) / f64::from(GENERATIONS));
         control.check_cancelled()?;
-        let spread = SPREAD[0] + done * (SPREAD[1] - SPREAD[0]);
-        let trials = Vec::from_iter((0..TRIALS).map(|_| near(mean, spread, &mut rng)));
+        let mut stray = |index: usize| (2.0 * rng.unit() - 1.0) * SPREAD * Weights::MOST.numbers()[index];
+        let trials = [(); TRIALS].map(|()| Weights::near(from_fn(|index| centre[index] + stray(index))));
         let mut trials: Vec<_> = trials.into_par_iter().map(|trial| (cost(trial), trial)).collect();
         trials.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut best = Vec::from_iter(trials[..SURVIVORS].iter_mut().map(|(_, trial)| trial.each_mut()));
-        for (weight, _) in mean.each_mut() {
-            let sum: usize =
-                best.iter_mut().filter_map(Iterator::next).map(|(weight, _)| usize::from(*weight)).sum();
-            *weight = ((sum + SURVIVORS / 2) / SURVIVORS) as u8;
+        let best = Vec::from_iter(trials[..SURVIVORS].iter().map(|&(_, trial)| trial));
+        centre = mean(&best);
+        // The cost is rough, so the centre never comes to rest. Its wanderings are averaged out.
+        if generation >= GENERATIONS / 2 {
+            settled.extend(best);
         }
     }
-    let guesses = |set: &Vec<_>| [Weights::PLAIN, mean].map(|weights| search(weights, set).guesses);
-    Ok((mean, sets.iter().map(guesses).collect()))
+    let fitted = Weights::near(mean(&settled));
+    let guesses = |set: &Vec<_>| [Weights::PLAIN, fitted].map(|weights| search(weights, set).guesses);
+    Ok((fitted, sets.iter().map(guesses).collect()))
 }
 
-fn near(mut weights: Weights, spread: f64, rng: &mut Rng) -> Weights {
-    for (weight, range) in weights.each_mut() {
-        let reach = (spread * range.len() as f64).round() as usize;
-        let moved = (usize::from(*weight) + rng.below(2 * reach + 1)).saturating_sub(reach);
-        *weight = moved.clamp((*range.start()).into(), (*range.end()).into()) as u8;
-    }
-    weights
+fn mean(all: &[Weights]) -> [f64; 8] {
+    from_fn(|index| all.iter().map(|weights| weights.numbers()[index]).sum::<f64>() / all.len() as f64)
 }
 
 /// Means over the puzzles.

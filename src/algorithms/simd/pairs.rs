@@ -6,7 +6,7 @@
 use super::board::{Board, Boxes, WIDE, neighbours};
 use super::rules::{BoxCells, Triads, in_several, triads_of};
 use super::split::{Choices, NEVER};
-use super::word::{Word, unrolled};
+use super::word::{LaneSet, Word, unrolled};
 
 /// A lane holds a cell's number, and above it a cost in these units.
 const UNIT: u16 = 0x100;
@@ -28,27 +28,41 @@ impl<W: Word, const BANDS: usize> Pairs<W, BANDS> {
     pub(super) const NONE: Self =
         Self { cells: [[[W::ZERO; 9]; 3]; BANDS], triads: Board::<W, BANDS>::EMPTY.triads };
 
-    /// A grid that has no pair gets no split.
     #[inline(always)]
-    pub(super) fn choose(&mut self, board: &Board<W, BANDS>) -> Choices<W, BANDS> {
+    pub(super) fn find(&mut self, board: &Board<W, BANDS>) {
         W::stage(
             #[inline(always)]
             || {
-                self.find(board);
-                self.cheapest(board)
+                for band in 0..BANDS {
+                    for diagonal in 0..3 {
+                        let mut cells = board.cells(band, diagonal);
+                        unrolled!(index in 0..9 => cells[index] = cells[index].where_any(cells[index].without_lowest().if_single()));
+                        (self.cells[band][diagonal], self.triads[band][diagonal]) =
+                            (cells, triads_of(&cells));
+                    }
+                }
             },
-        )
+        );
     }
 
+    /// The grids in which no more than so many were found.
     #[inline(always)]
-    fn find(&mut self, board: &Board<W, BANDS>) {
-        for band in 0..BANDS {
-            for diagonal in 0..3 {
-                let mut cells = board.cells(band, diagonal);
-                unrolled!(index in 0..9 => cells[index] = cells[index].where_any(cells[index].without_lowest().if_single()));
-                (self.cells[band][diagonal], self.triads[band][diagonal]) = (cells, triads_of(&cells));
-            }
+    pub(super) fn with_few(&self, few: u16) -> LaneSet {
+        let mut count = W::ZERO;
+        for pair in self.cells.as_flattened().as_flattened() {
+            count = count.plus(pair.least(W::splat(1)));
         }
+        let count = Board::<W, BANDS>::over_bands(count, W::plus);
+        Board::<W, BANDS>::where_zero(count.saturating_minus(W::splat(few)))
+    }
+
+    /// The best of those that were found. A grid that has none gets no split.
+    #[inline(always)]
+    pub(super) fn choose(&self, board: &Board<W, BANDS>) -> Choices<W, BANDS> {
+        W::stage(
+            #[inline(always)]
+            || self.cheapest(board),
+        )
     }
 
     #[inline(always)]

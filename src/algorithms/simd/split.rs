@@ -1,6 +1,6 @@
 //! The ways to replace a stuck grid by the grids of its alternatives.
 
-use super::board::{Board, WIDE};
+use super::board::Board;
 use super::slot::{CELLS, Cell, Digits};
 use super::word::{LaneSet, Word};
 
@@ -53,11 +53,7 @@ impl<W: Word, const BANDS: usize> Choices<W, BANDS> {
     /// From the cheapest in each lane.
     #[inline(always)]
     pub(super) fn new(word: W) -> Self {
-        Self(if BANDS == WIDE {
-            word
-        } else {
-            word.least(word.rotate_threes::<1>()).least(word.rotate_threes::<2>())
-        })
+        Self(Board::<W, BANDS>::over_bands(word, W::least))
     }
 
     #[inline(always)]

@@ -45,9 +45,8 @@ struct Findings<W> {
     /// is placed twice is lost a step later, since each of its cells takes it from the other.
     kept: W,
     /// The sum, as numbers, of the sets of digits that the boxes have placed. It grows with every solved cell.
-    placed: W,
-    /// That for the first diagonal is kept apart. What it gains, the other two make use of in the same sweep.
-    placed_first: W,
+    /// There is one for the first diagonal, and one for the other two.
+    placed: [W; 2],
 }
 
 /// What a round found, with a bit for each grid. A grid in none of them is still making progress.
@@ -55,7 +54,10 @@ struct Findings<W> {
 pub(super) struct Status {
     pub(super) dead: LaneSet,
     pub(super) solved: LaneSet,
+    /// These gained nothing after the first diagonal. What that gained, the other two have made use of.
     pub(super) stuck: LaneSet,
+    /// These gained nothing on the first diagonal.
+    unchanged: LaneSet,
 }
 
 impl Status {
@@ -78,7 +80,10 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
                     self.sweep::<LIGHT>()
                 }
             };
-            let status = self.sweep::<CLOSING>();
+            let mut status = self.sweep::<CLOSING>();
+            if matches!(round, Round::Long) {
+                status.stuck &= status.unchanged;
+            }
             if BANDS == WIDE || first_lanes(grids) & !status.settled() == 0 {
                 return status;
             }
@@ -116,12 +121,8 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
         W::stage(
             #[inline(always)]
             || {
-                let mut findings = Findings {
-                    least: W::splat(ALL),
-                    kept: W::splat(ALL),
-                    placed: W::ZERO,
-                    placed_first: W::ZERO,
-                };
+                let mut findings =
+                    Findings { least: W::splat(ALL), kept: W::splat(ALL), placed: [W::ZERO; 2] };
                 // Unrolled, a narrow board stays in registers. A wide one would overflow the cache of instructions.
                 if BANDS == NARROW {
                     unrolled!(diagonal in 0..3 => self.visit::<KIND>(diagonal, &mut findings));
@@ -130,17 +131,22 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
                         self.visit::<KIND>(diagonal, &mut findings);
                     }
                 }
-                let gains = std::mem::replace(&mut self.progress, findings.placed) ^ findings.placed;
+                let before = std::mem::replace(&mut self.placed, findings.placed);
                 if !has(KIND, PROGRESS) {
                     return Status::default();
                 }
                 let alive = Self::where_zero(
                     (findings.kept ^ W::splat(ALL)) | W::splat(1).saturating_minus(findings.least),
                 );
-                let full = Self::where_zero(
-                    findings.placed.plus(findings.placed_first) ^ W::splat(ALL * 3 * BANDS as u16),
-                );
-                Status { dead: !alive, solved: alive & full, stuck: alive & !full & Self::where_zero(gains) }
+                let [first, others] = findings.placed;
+                let full = Self::where_zero(first.plus(others) ^ W::splat(ALL * 3 * BANDS as u16));
+                let stuck = alive & !full & Self::where_zero(others ^ before[1]);
+                Status {
+                    dead: !alive,
+                    solved: alive & full,
+                    stuck,
+                    unchanged: Self::where_zero(first ^ before[0]),
+                }
             },
         )
     }
@@ -151,7 +157,7 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
             self.step::<KIND>(band % BANDS, diagonal, findings);
         });
         if diagonal == 0 {
-            (findings.placed_first, findings.placed) = (findings.placed, W::ZERO);
+            findings.placed = [findings.placed[1], W::ZERO];
         }
     }
 
@@ -177,6 +183,6 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
         if KIND == CLOSING {
             findings.kept = (findings.kept & (in_several | placed)).now();
         }
-        (self.triads[band][diagonal], findings.placed) = (triads, findings.placed.plus(placed).now());
+        (self.triads[band][diagonal], findings.placed[1]) = (triads, findings.placed[1].plus(placed).now());
     }
 }

@@ -232,7 +232,12 @@ fn a_grid_gets_the_same_guesses_on_either_board() {
         first_slot(&wide, &mut stacks);
         let mut narrow = [Board::<Portable, NARROW>::EMPTY; 2];
         narrow[0].gather(&stacks.lanes(Portable::splat(1)));
-        let quick = [{ Pairs::NONE }.choose(&wide).of(0), { Pairs::NONE }.choose(&narrow[0]).of(1)];
+        let (mut wide_pairs, mut narrow_pairs) = (Pairs::NONE, Pairs::NONE);
+        wide_pairs.find(&wide);
+        narrow_pairs.find(&narrow[0]);
+        assert_eq!(wide_pairs.with_few(7) & 1, narrow_pairs.with_few(7) & 1);
+        assert_eq!(wide.with_few_solved(28) & 1, narrow[0].with_few_solved(28) & 1);
+        let quick = [wide_pairs.choose(&wide).of(0), narrow_pairs.choose(&narrow[0]).of(1)];
         let split = in_wide.choose(&[Board::EMPTY, wide])[1].of(0);
         assert_eq!((split, quick[0]), (in_narrow.choose(&narrow)[0].of(1), quick[1]));
         if split >= FIRST_LINE {

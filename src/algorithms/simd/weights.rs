@@ -1,32 +1,31 @@
 //! The numbers in the [`impact`](super::impact) rule.
 
-use std::ops::RangeInclusive;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Weights {
     /// Of a line in which the digit has two cells, three, four, or more.
     pub(super) lines: [u8; 4],
-    /// The cost of a candidate that has no impact. It moves in steps of 8.
-    pub(super) base: u8,
-    /// The further cost of a split on a line, two ways or three.
-    pub(super) line_biases: [u8; 2],
-    /// That of one on a cell, two ways, three or four.
-    pub(super) cell_biases: [u8; 3],
+    /// How much more a split costs than one of a line two ways: of a line three ways, and of a cell two ways,
+    /// three and four.
+    pub(super) biases: [u8; 4],
 }
 
 impl Weights {
     /// As printed by the command in `docs/algorithms/simd.md`.
-    pub(super) const FITTED: Self =
-        Self { lines: [29, 19, 14, 9], base: 148, line_biases: [10, 36], cell_biases: [61, 76, 107] };
+    pub(super) const FITTED: Self = Self { lines: [23, 16, 11, 8], biases: [28, 43, 59, 93] };
 
     /// Where fitting starts: fewer cells weigh more, and fewer branches cost less.
-    pub(super) const PLAIN: Self =
-        Self { lines: [20, 15, 10, 5], base: 112, line_biases: [0, 32], cell_biases: [32, 64, 96] };
+    pub(super) const PLAIN: Self = Self { lines: [24, 18, 12, 6], biases: [32, 32, 64, 96] };
 
-    /// Each weight, and what it may be. Beyond that, the scorer's tables would not fit in bytes.
-    pub(super) fn each_mut(&mut self) -> impl Iterator<Item = (&mut u8, RangeInclusive<u8>)> {
-        let lines = self.lines.iter_mut().map(|weight| (weight, 0..=40));
-        let biases = self.line_biases.iter_mut().chain(&mut self.cell_biases).map(|bias| (bias, 0..=200));
-        lines.chain([(&mut self.base, 64..=152)]).chain(biases)
+    /// Beyond these, sums would not fit in a byte.
+    pub(super) const MOST: Self = Self { lines: [40; 4], biases: [200; 4] };
+
+    pub(super) fn numbers(self) -> [f64; 8] {
+        std::array::from_fn(|index| [self.lines, self.biases][index / 4][index % 4].into())
+    }
+
+    /// The nearest to some numbers.
+    pub(super) fn near(numbers: [f64; 8]) -> Self {
+        let weight = |index: usize| numbers[index].min(Self::MOST.numbers()[index]).round() as u8;
+        Self { lines: [0, 1, 2, 3].map(weight), biases: [4, 5, 6, 7].map(weight) }
     }
 }

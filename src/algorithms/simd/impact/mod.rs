@@ -28,9 +28,10 @@ use super::word::{Word, unrolled};
 const PAIR_BONUS: u8 = 8;
 /// Set beside three of a cell's digits if it is a pair.
 const PAIR_FLAG: u8 = 8;
-/// Loads are added up as their complements, so a candidate's two triads sum to this less their impacts. That
-/// spares step 4 its subtractions from the base.
-const NO_IMPACT: u8 = 238;
+/// Loads are added up as their complements, so a candidate's two triads sum to 238 less their impacts. Every
+/// cell's penalty is at least this, another multiple of 8, which brings that down to the base of 126.
+/// The costs of any two candidates then fit in a byte.
+const LEAST_PENALTY: u8 = 112;
 
 /// The weights as tables, and the memory to work in.
 pub(super) struct Scorer<W, const BANDS: usize> {
@@ -55,21 +56,19 @@ pub(super) struct Scorer<W, const BANDS: usize> {
 
 impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
     pub(super) fn new(weights: Weights) -> Self {
-        let Weights { lines: [two, three, four, more], base, .. } = weights;
-        // The least penalty brings the cost down to the base, and the weights are raised to make up for it.
-        let least = (NO_IMPACT - base) / 8 * 8;
+        let Weights { lines: [two, three, four, more], biases: [line_bias, biases @ ..] } = weights;
         let penalties = |digit: usize| {
             std::array::from_fn(|index| match (index >> digit & 1, index as u8 & PAIR_FLAG) {
                 (0, _) => u8::MAX,
-                (_, 0) => least + PAIR_BONUS,
-                _ => least,
+                (_, 0) => LEAST_PENALTY + PAIR_BONUS,
+                _ => LEAST_PENALTY,
             })
         };
         let (mut line_weights, mut line_biases, mut cell_biases) = ([0; 16], [NEVER; 16], [NEVER; 16]);
         line_weights[1..8].copy_from_slice(&[two, three, four, more, more, more, more]);
-        let line_weights = line_weights.map(|weight| !(weight + least + PAIR_BONUS));
-        line_biases[1..3].copy_from_slice(&weights.line_biases);
-        cell_biases[2..5].copy_from_slice(&weights.cell_biases);
+        let line_weights = line_weights.map(|weight| !(weight + LEAST_PENALTY + PAIR_BONUS));
+        line_biases[1..3].copy_from_slice(&[0, line_bias]);
+        cell_biases[2..5].copy_from_slice(&biases);
         let (cells, lines) = ([[[W::ZERO; 9]; 3]; BANDS], [W::ZERO; 3]);
         Self {
             penalty_tables: [0, 1, 2].map(|digit| W::table(&penalties(digit))),

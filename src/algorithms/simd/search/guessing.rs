@@ -1,7 +1,7 @@
 //! The step that splits stuck grids.
 
 use super::{Frontier, Workspace};
-use crate::algorithms::simd::board::{Board, WIDE};
+use crate::algorithms::simd::board::{Board, NARROW, WIDE};
 use crate::algorithms::simd::impact::Scorer;
 use crate::algorithms::simd::jobs::Work;
 use crate::algorithms::simd::pairs::smallest_cell;
@@ -14,10 +14,12 @@ use crate::algorithms::simd::word::{LaneSet, Word, first_lanes, lanes_of};
 const SPLITS_PER_DEAD_END: u64 = 4;
 /// That shows only after each puzzle's first few.
 const SPLITS_ON_TRUST: u64 = 8;
-/// Care in guessing costs more than it saves where puzzles take fewer splits than this,
+/// Choosing by impact costs more than it saves where puzzles take fewer splits than this.
 const SPLITS_OF_HARD_PUZZLES: u64 = 9;
-/// or where three quarters of the grids have this many cells solved: on a narrow board, and on a wide one.
-const CELLS_OF_EASY_GRIDS: [u16; 2] = [30, 33];
+/// It pays on a board where a quarter of the grids have few pairs.
+const FEW_PAIRS: u16 = 7;
+/// Solved cells tell less, but are quicker to count, and a wide board has grids enough to make up for that.
+const FEW_SOLVED: u16 = 33;
 
 impl<W: Word> Frontier<W> {
     /// Splits as many stuck grids as the boards hold.
@@ -31,7 +33,14 @@ impl<W: Word> Frontier<W> {
         let (mut taken, mut choices) = ([(W::ZERO, 0); 2], [Choices::NONE; 2]);
         taken[0] = self.stuck.take(Board::<W, BANDS>::GRIDS);
         boards[0].gather(&self.stacks.lanes(taken[0].0));
-        self.is_careful = self.care_pays(&boards[0], taken[0].1);
+        if BANDS == NARROW {
+            pairs.find(&boards[0]);
+        }
+        self.is_careful = self.are_hard() && {
+            let open =
+                if BANDS == WIDE { boards[0].with_few_solved(FEW_SOLVED) } else { pairs.with_few(FEW_PAIRS) };
+            (open & first_lanes(taken[0].1)).count_ones() as usize * 4 >= taken[0].1
+        };
         if self.is_careful {
             if BANDS == WIDE {
                 taken[1] = self.stuck.take(W::LANES);
@@ -39,6 +48,9 @@ impl<W: Word> Frontier<W> {
             }
             choices = scorer.choose(boards);
         } else {
+            if BANDS == WIDE {
+                pairs.find(&boards[0]);
+            }
             choices[0] = pairs.choose(&boards[0]);
         }
         for (board, (tops, count)) in taken.into_iter().enumerate().filter(|(_, (_, count))| *count > 0) {
@@ -53,17 +65,13 @@ impl<W: Word> Frontier<W> {
         }
     }
 
-    /// Whether to choose by impact, and not by pairs.
+    /// Whether the puzzles so far are such that choosing by impact may pay.
     #[inline(always)]
-    fn care_pays<const BANDS: usize>(&self, board: &Board<W, BANDS>, grids: usize) -> bool {
+    pub(super) fn are_hard(&self) -> bool {
         let in_progress = self.started.min(Stacks::<W>::COUNT.into()) as u64;
         W::SHUFFLES
             && self.effort.splits >= SPLITS_OF_HARD_PUZZLES * self.jobs.searched
             && self.is_refuting(SPLITS_ON_TRUST * in_progress)
-            && (board.with_fewer_solved(CELLS_OF_EASY_GRIDS[usize::from(BANDS == WIDE)]) & first_lanes(grids))
-                .count_ones() as usize
-                * 4
-                >= grids
     }
 
     /// Whether the search is mostly refuting guesses. With many solutions it is not, and then any guess will do.

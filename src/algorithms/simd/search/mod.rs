@@ -100,7 +100,7 @@ impl<W: Word> Search<W> {
         let is_starved = ready < W::LANES && waiting == 0;
         // A step on wide boards takes as long as about three on a narrow one, or five if it is scoring.
         let (full, few) =
-            if frontier.is_careful { (2 * W::LANES, 4 * Self::FEW) } else { (W::LANES, 2 * Self::FEW) };
+            if frontier.are_hard() { (2 * W::LANES, 4 * Self::FEW) } else { (W::LANES, 2 * Self::FEW) };
         if stuck >= full || (is_starved && stuck > few) {
             frontier.guess(wide, work);
         } else if is_starved && (stuck >= Self::FEW || (stuck > 0 && ready == 0)) {
@@ -183,7 +183,8 @@ impl<W: Word> Frontier<W> {
         self.effort.rounds += count as u64;
         let mut lanes = self.stacks.lanes(tops);
         board.gather(&lanes);
-        let status = board.propagate(count, if self.is_careful { Round::Long } else { Round::Usual });
+        let status =
+            board.propagate(count, if self.is_careful && BANDS == WIDE { Round::Long } else { Round::Usual });
         board.scatter(&mut lanes);
         self.file(tops, first_lanes(count), status, work);
     }

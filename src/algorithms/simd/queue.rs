@@ -72,14 +72,18 @@ impl Queue {
         self.tail += added;
     }
 
-    /// Takes up to `most`, one to a lane, and says how many. The other lanes get the idle stack.
+    /// The first, up to `most` and one to a lane, and how many they are. The other lanes get the idle stack.
+    #[inline(always)]
+    pub(super) fn peek<W: Word>(&self, most: usize) -> (W, usize) {
+        let count = self.len().min(most).min(W::LANES);
+        (W::load(&self.tops[self.head..]) & W::load(&FIRST_LANES.as_flattened()[MOST_LANES - count..]), count)
+    }
+
     #[inline(always)]
     pub(super) fn take<W: Word>(&mut self, most: usize) -> (W, usize) {
-        let count = self.len().min(most).min(W::LANES);
-        let taken =
-            W::load(&self.tops[self.head..]) & W::load(&FIRST_LANES.as_flattened()[MOST_LANES - count..]);
+        let (tops, count) = self.peek(most);
         self.skip(count);
-        (taken, count)
+        (tops, count)
     }
 
     #[inline(always)]

@@ -161,18 +161,16 @@ impl<W: Word> Frontier<W> {
     fn share_work(&mut self, work: &Work<'_>) {
         // Where the first branch will soon give enough solutions, the others would only slow its rounds.
         let needs_all = work.enough > 2 || self.is_refuting(SPLITS_BEFORE_DOUBT);
-        let (mut index, lanes) = (0, if needs_all { W::LANES } else { Search::<W>::FEW });
-        while index < self.ready.len() && self.ready.len() < lanes {
-            let (victim, Some(&thief)) = (&mut self.ready.waiting()[index], self.jobs.free.waiting().first())
-            else {
-                return;
-            };
-            if self.stacks.steal(victim, thief) {
-                self.jobs.share(*victim, thief);
+        let lanes = if needs_all { W::LANES } else { Search::<W>::FEW };
+        let (tops, count) = self.ready.peek::<W>(lanes);
+        for victim in lanes_of(first_lanes(count) & !Stacks::at_bottom(tops)) {
+            while self.ready.len() < lanes
+                && let Some(&thief) = self.jobs.free.waiting().first()
+                && self.stacks.steal(&mut self.ready.waiting()[victim], thief)
+            {
+                self.jobs.share(tops.lane(victim), thief);
                 self.jobs.free.skip(1);
                 self.ready.push(thief);
-            } else {
-                index += 1;
             }
         }
     }

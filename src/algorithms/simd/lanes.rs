@@ -66,8 +66,10 @@ impl<'a, W: Word, const BANDS: usize> Lanes<'a, W, BANDS> {
                 let mut groups = [[W::ZERO; 8]; 4];
                 unrolled!(lane in 0..8 => {
                     let mut halves = [W::ZERO; 4];
-                    // SAFETY: as above.
-                    unrolled!(block in [0, 1, 2, 3] => halves[block] = W::load(unsafe { &*self.places::<32>(block * 8 + lane, half * 32) }));
+                    unrolled!(block in [0, 1, 2, 3] => {
+                        // SAFETY: as above.
+                        halves[block] = W::load(unsafe { &*self.places::<32>(block * 8 + lane, half * 32) });
+                    });
                     [groups[0][lane], groups[1][lane], groups[2][lane], groups[3][lane]] = W::transpose_blocks(halves);
                 });
                 unrolled!(group in [0, 1, 2, 3] => set_group(words, half * 4 + group, groups[group]));
@@ -76,12 +78,8 @@ impl<'a, W: Word, const BANDS: usize> Lanes<'a, W, BANDS> {
             unrolled!(group in 0..8 => if group < Self::GROUPS {
                 let mut rows = [W::ZERO; 8];
                 unrolled!(lane in 0..8 => {
-                    let mut blocks = [&[0; 16]; 4];
-                    for (index, block) in blocks[..W::BLOCKS].iter_mut().enumerate() {
-                        // SAFETY: as above.
-                        *block = unsafe { &*self.places::<8>(index * 8 + lane, group * 8).cast() };
-                    }
-                    rows[lane] = W::from_blocks(blocks);
+                    // SAFETY: as above.
+                    rows[lane] = W::of_blocks(|block| unsafe { &*self.places::<8>(block * 8 + lane, group * 8).cast() });
                 });
                 set_group(words, group, rows);
             });
@@ -103,9 +101,12 @@ impl<'a, W: Word, const BANDS: usize> Lanes<'a, W, BANDS> {
                 let mut groups = [[W::ZERO; 8]; 4];
                 unrolled!(group in [0, 1, 2, 3] => groups[group] = group_of(words, half * 4 + group));
                 unrolled!(lane in 0..8 => {
-                    let halves = W::transpose_blocks([groups[0][lane], groups[1][lane], groups[2][lane], groups[3][lane]]);
-                    // SAFETY: as above.
-                    unrolled!(block in [0, 1, 2, 3] => halves[block].store(unsafe { &mut *self.places::<32>(block * 8 + lane, half * 32) }));
+                    let [a, b, c, d] = &groups;
+                    let halves = W::transpose_blocks([a[lane], b[lane], c[lane], d[lane]]);
+                    unrolled!(block in [0, 1, 2, 3] => {
+                        // SAFETY: as above.
+                        halves[block].store(unsafe { &mut *self.places::<32>(block * 8 + lane, half * 32) });
+                    });
                 });
             });
         } else {

@@ -1,20 +1,21 @@
 //! Constraint propagation and search on many 9x9 grids at once, one in each lane of a vector.
 //!
-//! A *round* loads a grid into every lane, applies singles, locked candidates and hidden triples to all of
-//! them without a branch ([`rules`], [`board`]), and stores them again. Grids that are stuck wait until they
-//! too fill a vector, and are then [`split`] where that does most ([`impact`]). [`search`] keeps the queues.
+//! A grid is kept as the candidates of its triads ([`slot`]). A *round* loads one into every lane of a [`board`],
+//! applies singles, locked candidates and hidden triples to all of them without a branch ([`rules`], [`sweep`]),
+//! and stores them again. Grids that are stuck wait until they too fill a vector, and are then [`split`]: on a
+//! good pair ([`pairs`]) or, in hard puzzles, where that does most ([`impact`]). [`search`] keeps the queues.
 //!
 //! When the puzzles run out, idle lanes take over branches from busy ones, which is also how a single
-//! puzzle fills the vector. Until it does, its grids spread over three lanes each, and those that are nearly
-//! solved get a quicker guess ([`pairs`]). The kernel is written once, over the few operations of a
-//! [`word`], which each [`backend`] provides.
+//! puzzle fills the vector. Until it does, its grids spread over three lanes each. The kernel is written once,
+//! over the few operations of a [`word`], which each [`backend`] provides.
 //!
-//! A node is the puzzle itself or one guess. A split three ways is two guesses.
+//! A node is the puzzle itself or one guess. A split three ways is two guesses, and so on.
 
+mod answer;
 mod backend;
 mod board;
-mod digits;
 mod fit;
+mod givens;
 mod impact;
 mod jobs;
 mod lanes;

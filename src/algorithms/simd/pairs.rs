@@ -36,7 +36,9 @@ impl<W: Word, const BANDS: usize> Pairs<W, BANDS> {
                 for band in 0..BANDS {
                     for diagonal in 0..3 {
                         let mut cells = board.cells(band, diagonal);
-                        unrolled!(index in 0..9 => cells[index] = cells[index].where_any(cells[index].without_lowest().if_single()));
+                        unrolled!(index in 0..9 => {
+                            cells[index] = cells[index].where_any(cells[index].without_lowest().if_single());
+                        });
                         (self.cells[band][diagonal], self.triads[band][diagonal]) =
                             (cells, triads_of(&cells));
                     }
@@ -77,8 +79,10 @@ impl<W: Word, const BANDS: usize> Pairs<W, BANDS> {
                     let (pair, lines) = (self.cells[band][diagonal][index], [index / 3, index % 3]);
                     let mut cost = cell.saturating_minus(W::splat(ON_OFFER).where_any(pair));
                     unrolled!(way in [0, 1] => {
-                        cost = cost.plus(W::splat(MISSING_FROM_LINE).where_any(pair.without(in_lines[way][lines[way]])));
-                        cost = cost.saturating_minus(W::splat(SHARED_IN_LINE).where_any(pair & in_pairs[way][lines[way]]));
+                        let line = lines[way];
+                        let (missing, shared) = (pair.without(in_lines[way][line]), pair & in_pairs[way][line]);
+                        cost = cost.plus(W::splat(MISSING_FROM_LINE).where_any(missing));
+                        cost = cost.saturating_minus(W::splat(SHARED_IN_LINE).where_any(shared));
                     });
                     cost = cost.saturating_minus(W::splat(SHARED_IN_BOX).where_any(pair & in_box));
                     (cheapest, cell) = (cheapest.least(cost).now(), cell.plus(W::splat(1)).now());

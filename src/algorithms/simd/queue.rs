@@ -52,13 +52,7 @@ impl Queue {
         let (room, mut added) = (&mut self.tops[self.tail..][..MOST_LANES], 0);
         if W::SHUFFLES {
             let sets = chosen.to_le_bytes();
-            let [a, b, c, d] = sets.map(usize::from);
-            let kept = tops.look_up(W::from_blocks([
-                &COMPRESSIONS[a],
-                &COMPRESSIONS[b],
-                &COMPRESSIONS[c],
-                &COMPRESSIONS[d],
-            ]));
+            let kept = tops.look_up(W::of_blocks(|block| &COMPRESSIONS[usize::from(sets[block])]));
             for (block, set) in sets[..W::BLOCKS].iter().enumerate() {
                 room[added..][..8].copy_from_slice(&lanes_in(kept.block(block)));
                 added += set.count_ones() as usize;

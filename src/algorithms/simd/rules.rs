@@ -63,7 +63,7 @@ pub(super) fn naked_singles<W: Word>(cells: &BoxCells<W>) -> (Triads<W>, W) {
     let (mut triads, mut solved) = ([[W::ZERO; 3]; 2], [[W::ZERO; 3]; 2]);
     // A cell at a time, so that each can leave its register.
     unrolled!(index in 0..9 => unrolled!(way in [0, 1] => {
-        let (line, is_first) = if way == 0 { (index / 3, index % 3 == 0) } else { (index % 3, index < 3) };
+        let (line, is_first) = if way == 0 { (index / 3, index.is_multiple_of(3)) } else { (index % 3, index < 3) };
         let (all, single) = (triads[way][line] | cells[index], solved[way][line] | cells[index].if_single());
         (triads[way][line], solved[way][line]) = if is_first { (all, single) } else { (all.now(), single.now()) };
     }));

@@ -33,7 +33,7 @@ const fn has(sweep: Sweep, part: Sweep) -> bool {
 pub(super) enum Round {
     Light,
     Usual,
-    /// Where guesses cost more, it pays to go further before calling a grid stuck.
+    /// Where guesses cost more, it pays to go further before calling a grid stuck. Triples are rare there.
     Long,
 }
 
@@ -123,7 +123,7 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
             || {
                 let mut findings =
                     Findings { least: W::splat(ALL), kept: W::splat(ALL), placed: [W::ZERO; 2] };
-                // Unrolled, a narrow board stays in registers. A wide one would overflow the cache of instructions.
+                // Unrolling speeds up a narrow board. A wide one would overflow the cache of instructions.
                 if BANDS == NARROW {
                     unrolled!(diagonal in 0..3 => self.visit::<KIND>(diagonal, &mut findings));
                 } else {

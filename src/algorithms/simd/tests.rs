@@ -299,6 +299,27 @@ fn two_equal_givens_in_any_unit_are_refused_without_a_guess() {
     }
 }
 
+/// Norvig's grid has no solution, but is slow to refute by the wrong guesses. Blanks make the deepest stacks.
+#[test]
+fn sparse_grids_are_settled_in_few_guesses() {
+    let impossible = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    let mut oracle = Oracle::new(9);
+    let puzzles = Vec::from_iter((0..200).map(|index| match index % 3 {
+        0 => oracle.scrambled(&cells(impossible)),
+        1 => oracle.scrambled(&cells(HARD)),
+        _ => BLANK,
+    }));
+    let expected = Vec::from_iter((0..200).map(|index| Claim::found(index % 3)));
+    for (name, mut solver) in backends() {
+        for size in [1, 5, 200] {
+            let limits = Limits::new(None, Some(5000));
+            let outcomes =
+                puzzles.chunks(size).flat_map(|part| attempt(&mut solver, part, Goal::UNIQUE, &limits));
+            assert_eq!(claims(&Vec::from_iter(outcomes)), expected, "{name}, {size} a call");
+        }
+    }
+}
+
 #[test]
 fn an_endless_count_is_stopped_and_its_neighbours_are_not() {
     let puzzles: Vec<_> = (0..100).map(|index| if index % 25 == 3 { BLANK } else { cells(EASY) }).collect();

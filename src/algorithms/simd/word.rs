@@ -89,6 +89,16 @@ pub(super) trait Word:
         Self::splat(Digits::from_ne_bytes([value; 2]))
     }
 
+    #[inline(always)]
+    fn of_blocks<'a>(block: impl Fn(usize) -> &'a Block) -> Self {
+        Self::from_blocks([
+            block(0),
+            block(1 % Self::BLOCKS),
+            block(2 % Self::BLOCKS),
+            block(3 % Self::BLOCKS),
+        ])
+    }
+
     /// The same bytes in every block, for [`look_up`](Self::look_up).
     #[inline(always)]
     fn table(bytes: &Block) -> Self {

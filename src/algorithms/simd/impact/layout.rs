@@ -111,7 +111,8 @@ impl<W: Word, const BANDS: usize> Layout<W, BANDS> {
         if BANDS == NARROW {
             unrolled!(column in 0..3 => {
                 let sum = plus(plus(a[column], Self::below::<2>(b[column])), Self::below::<1>(c[column]));
-                [columns[0][column], columns[1][column], columns[2][column]] = [sum, Self::below::<1>(sum), Self::below::<2>(sum)];
+                columns[0][column] = sum;
+                (columns[1][column], columns[2][column]) = (Self::below::<1>(sum), Self::below::<2>(sum));
             });
         }
         columns

@@ -145,7 +145,9 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         }
         let mut splits = Layout::<W, BANDS>::numbered(0, 27, 0);
         for costs in self.cell_costs.as_flattened() {
-            unrolled!(index in 0..9 => offer(&mut cheapest, &mut splits, Layout::<W, BANDS>::over_digits(costs[index])));
+            unrolled!(index in 0..9 => {
+                offer(&mut cheapest, &mut splits, Layout::<W, BANDS>::over_digits(costs[index]));
+            });
         }
         cheapest
     }
@@ -156,11 +158,11 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         let (table, threes, seven) =
             (self.penalty_tables[digit % 3], &self.threes[digit / 3], W::splat_byte(7));
         let mut columns = [[W::ZERO; 3]; 3];
-        for band in 0..BANDS {
+        for (band, threes) in threes.iter().enumerate() {
             unrolled!(row in 0..3 => {
                 let mut sum = W::ZERO;
                 unrolled!(diagonal in 0..3 => unrolled!(column in 0..3 => {
-                    let penalty = table.look_up(threes[band][diagonal][row * 3 + column]);
+                    let penalty = table.look_up(threes[diagonal][row * 3 + column]);
                     self.penalties[band][diagonal][row * 3 + column] = penalty;
                     sum = sum.bytes_plus(penalty);
                     columns[diagonal][column] = columns[diagonal][column].bytes_plus(penalty).now();
@@ -189,14 +191,11 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         let mut loads = [[W::ZERO; 3]; 3];
         unrolled!(along in 0..3 => {
             let (band, diagonal) = box_at(along);
-            let penalties = &self.penalties[band][diagonal];
+            let crossing = if WAY == 0 { &self.column_weights[(band + diagonal) % 3] } else { &self.row_weights[band] };
             unrolled!(across in 0..3 => unrolled!(line in 0..3 => {
-                let load = if WAY == 0 {
-                    self.column_weights[(band + diagonal) % 3][across].bytes_saturating_plus(penalties[line * 3 + across])
-                } else {
-                    self.row_weights[band][across].bytes_saturating_plus(penalties[across * 3 + line])
-                };
-                loads[along][line] = loads[along][line].bytes_plus(load);
+                let index = if WAY == 0 { line * 3 + across } else { across * 3 + line };
+                let penalty = self.penalties[band][diagonal][index];
+                loads[along][line] = loads[along][line].bytes_plus(crossing[across].bytes_saturating_plus(penalty));
             }));
         });
         unrolled!(along in 0..3 => unrolled!(line in 0..3 => {
@@ -204,7 +203,8 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
             if WAY == 1 {
                 (next, last) = (Layout::<W, BANDS>::below::<2>(next), Layout::<W, BANDS>::below::<1>(last));
             }
-            let ((band, diagonal), in_box) = (box_at(along), loads[along][(line + 1) % 3].bytes_mean(loads[along][(line + 2) % 3]));
+            let in_box = loads[along][(line + 1) % 3].bytes_mean(loads[along][(line + 2) % 3]);
+            let (band, diagonal) = box_at(along);
             self.impacts[band][diagonal][WAY][line] = next.bytes_plus(last).bytes_plus(in_box);
         }));
         read_afresh();
@@ -233,7 +233,8 @@ impl<W: Word, const BANDS: usize> Scorer<W, BANDS> {
         splits = first.bytes_plus(W::splat_byte(9));
         // The first diagonal of a narrow board meets every column.
         unrolled!(diagonal in 0..3 => unrolled!(column in 0..3 => if diagonal < BANDS {
-            offer(cheapest, &mut splits, columns[diagonal][column].bytes_saturating_plus(self.column_biases[diagonal][column]));
+            let bias = self.column_biases[diagonal][column];
+            offer(cheapest, &mut splits, columns[diagonal][column].bytes_saturating_plus(bias));
         }));
     }
 }

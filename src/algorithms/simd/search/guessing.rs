@@ -33,6 +33,7 @@ impl<W: Word> Frontier<W> {
         let (mut taken, mut choices) = ([(W::ZERO, 0); 2], [Choices::NONE; 2]);
         taken[0] = self.stuck.take(Board::<W, BANDS>::GRIDS);
         boards[0].gather(&self.stacks.lanes(taken[0].0));
+        // A narrow board needs its pairs either way, to count them.
         if BANDS == NARROW {
             pairs.find(&boards[0]);
         }
@@ -119,6 +120,7 @@ impl<W: Word> Frontier<W> {
             let later = later ^ later.without_lowest();
             open = open ^ later;
             let more = open.without_lowest();
+            // While there are more, the grid on top stays as it was, to be split again.
             let (later_digit, next_digit) =
                 (digits | later.where_zero(digits), (digits | open.where_zero(digits)).where_zero(more));
             self.stacks.reserve(tops);

@@ -6,8 +6,8 @@
 mod guessing;
 mod limits;
 
+use super::answer::write_answer;
 use super::board::{Board, NARROW, WIDE};
-use super::digits::write_answer;
 use super::impact::Scorer;
 use super::jobs::{Effort, Jobs, Work};
 use super::lanes::prefetch;

@@ -150,6 +150,7 @@ mod tests {
     #[test]
     fn a_rating_on_a_boundary_starts_its_band() {
         assert_eq!(named("rating", &["1.5", "2.3"]), "0=1.5 to <1.6|8=2.3 to <2.4");
+        assert!(named("rating", &["2.5", "4.0", "9.2"]).contains("=4 to <5|"));
         assert_eq!(named("rating", &["0", "49", "465"]), "0=0 to <50|0=0 to <50|9=450 to <500");
         assert_eq!(
             named("rating:1,10", &["0", "1", "10", ""]),

@@ -73,16 +73,7 @@ impl<'a> Puzzle<'a> {
 
     /// Whether a row, column or box holds the same given twice.
     pub fn has_conflict(self) -> bool {
-        let mut seen = [[0u32; 25]; 3];
-        for (cell, &digit) in self.cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-            for (seen, unit) in seen.iter_mut().zip(self.shape.units_of(cell)) {
-                if seen[unit] >> digit & 1 == 1 {
-                    return true;
-                }
-                seen[unit] |= 1 << digit;
-            }
-        }
-        false
+        self.shape.units_with_repeats(self.cells) != [0; 3]
     }
 
     /// Appends the canonical text. With pencil marks, each cell takes a character for every digit.

@@ -6,10 +6,11 @@
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
-use super::count::Counter;
+use super::count::{Counter, Solutions};
+use crate::algorithms::fastest_for;
 use crate::base::error::{Result, ensure};
 use crate::puzzle::{Puzzle, Shape};
-use crate::solver::{Contestant, Goal, Limits};
+use crate::solver::{Contestant, Goal, Limits, Registry};
 
 /// In the order in which they are asked.
 const MEMBERS: [&str; 5] =
@@ -84,6 +85,16 @@ impl Panel {
         Ok(None)
     }
 
+    /// What [`Counter::fastest`] found. Having no solution leaves no answer to check, so another solver must agree.
+    pub(crate) fn confirm(&mut self, puzzle: Puzzle<'_>, found: Solutions) -> Result<Solutions> {
+        if found != Solutions::None || puzzle.has_conflict() {
+            return Ok(found);
+        }
+        let count = self.count(&Registry::builtin().select(fastest_for(puzzle.into()))?, puzzle, 1, None)?;
+        ensure!(count != Some(1), Internal, "two built-in solvers disagree on {puzzle}");
+        Ok(count.map_or(Solutions::Unknown, |_| Solutions::None))
+    }
+
     fn ask(&mut self, member: usize, is_last: bool, puzzle: Puzzle<'_>, limit: u64) -> Result<Option<u64>> {
         let (shape, cells) = (puzzle.shape(), puzzle.cells().len() as u64);
         let left = |grace| Some(self.deadline?.checked_add(grace)?.saturating_duration_since(Instant::now()));
@@ -120,7 +131,6 @@ fn may_check(member: &str, claimant: &Contestant, puzzle: Puzzle<'_>) -> bool {
 mod tests {
     use super::*;
     use crate::puzzle::Grid;
-    use crate::solver::Registry;
 
     #[test]
     fn no_solver_checks_itself() {
@@ -151,6 +161,15 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn a_claim_of_no_solution_needs_a_second_solver() {
+        let (blank, blocked): (Grid, Grid) =
+            (".".repeat(16).parse().unwrap(), "123........4....".parse().unwrap());
+        let mut panel = Panel::new(&Limits::default());
+        assert_eq!(panel.confirm(blocked.puzzle(), Solutions::None).unwrap(), Solutions::None);
+        assert!(panel.confirm(blank.puzzle(), Solutions::None).is_err());
     }
 
     #[test]

@@ -207,7 +207,7 @@ pub(crate) fn is_own_figure(path: &Path) -> bool {
 }
 
 /// Empty if the file cannot be read.
-fn start_of(path: &Path, length: u64) -> Vec<u8> {
+pub(crate) fn start_of(path: &Path, length: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes));
     bytes

@@ -21,7 +21,7 @@ pub use attempt::Attempt;
 pub(crate) use attempt::{Chunk, RESULT_COLUMNS};
 pub(crate) use destination::Destination;
 pub(crate) use extras::{Board, CurvePoint};
-pub(crate) use files::{FIGURE_MARK, RunFolder, is_own_figure, spreadsheet_cell, spreadsheet_text};
+pub(crate) use files::{FIGURE_MARK, RunFolder, is_own_figure, spreadsheet_cell, spreadsheet_text, start_of};
 pub use manifest::Mode;
 pub(crate) use manifest::{
     DatasetInfo, FORMAT_VERSION, GroupInfo, Machine, Manifest, Program, RunSettings, Shard, SolverInfo,

@@ -41,9 +41,7 @@ impl Groups {
             notes.extend(pool.install(|| rate_if_needed(questions, &by, control))?);
             let Classes { names, of } = classify(questions, &by)?;
             // A sole class that has no name says nothing that `all` does not.
-            if names.iter().any(|name| !name.is_empty())
-                && of.iter().any(|&class| !names[class as usize].is_empty())
-            {
+            if of.iter().any(|&class| !names[class as usize].is_empty()) {
                 let name = |name: &String| if name == "all" { "(all)".to_owned() } else { by.describe(name) };
                 groups.names.extend(names.iter().map(name));
                 groups.classes = of.into_iter().map(|class| class + 1).collect();

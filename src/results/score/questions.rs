@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result, ensure};
 use crate::base::text::{counted, thousands};
 use crate::formats::{Prediction, Record, Source};
 use crate::puzzle::{Batch, Fingerprint, Puzzle, Shape, verify};
+use crate::referee::Panel;
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::Limits;
 
@@ -159,9 +160,10 @@ impl Questions {
         let limits = Limits::new(Some(TIMEOUT), None).under(control);
         let size = if self.all.last().is_some_and(|last| last.shape.side() > 9) { 1 } else { 512 };
         let count = |(first, puzzles): (usize, Batch<'_>)| {
-            let (mut counter, mut steady) = (Counter::fastest(puzzles), None);
+            let (mut counter, mut panel, mut steady) = (Counter::fastest(puzzles), Panel::new(&limits), None);
             let truth = |(index, (solutions, found)): (usize, (Solutions, &[u8]))| {
                 let (puzzle, mut found) = (self.puzzle(index), found.to_vec());
+                let solutions = panel.confirm(puzzle, solutions)?;
                 if solutions == Solutions::Several
                     && puzzle.shape() == Shape::CLASSIC
                     && self.reference(index).is_none()

@@ -6,6 +6,7 @@ use super::finding::Flaw;
 use crate::base::error::{Error, Result};
 use crate::formats::{Block, Record};
 use crate::puzzle::{Fault, Fingerprint, Puzzle, Shape, verify};
+use crate::referee::Panel;
 use crate::referee::count::{Counter, Solutions};
 use crate::solver::Limits;
 
@@ -27,7 +28,7 @@ pub(super) struct Inspection {
 pub(super) fn inspect_block(block: &Block, limits: &Limits, with_solutions: bool) -> Result<Vec<Inspection>> {
     let puzzles = block.puzzles();
     let size = if puzzles.shape().side() <= Shape::CLASSIC.side() { CHUNK } else { 1 };
-    let inspect_chunk = |counter: &mut Counter, start: usize| {
+    let inspect_chunk = |(counter, panel): &mut (Counter, Panel), start: usize| {
         let chunk = start..puzzles.len().min(start + size);
         let counts = counter.count(puzzles.slice(chunk.clone()), limits);
         let inspections = chunk.zip(counts).map(|(index, (solutions, answer))| {
@@ -37,12 +38,16 @@ pub(super) fn inspect_block(block: &Block, limits: &Limits, with_solutions: bool
                 let location = block.location(index);
                 return Err(Error::Internal(format!("{location}: the built-in solver is at fault: {fault}")));
             }
+            let solutions = panel.confirm(puzzles.get(index), solutions)?;
             Ok(inspect(block.record(index), solutions, with_solutions.then_some(answer)))
         });
         inspections.collect::<Vec<_>>()
     };
     let starts = (0..puzzles.len()).into_par_iter().step_by(size);
-    starts.map_init(|| Counter::fastest(puzzles), inspect_chunk).flatten_iter().collect()
+    starts
+        .map_init(|| (Counter::fastest(puzzles), Panel::new(limits)), inspect_chunk)
+        .flatten_iter()
+        .collect()
 }
 
 fn inspect(

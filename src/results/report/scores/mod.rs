@@ -4,8 +4,7 @@ mod files;
 mod page;
 mod tables;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 
 use super::canvas::Canvas;
@@ -15,7 +14,7 @@ use super::{PAGE, Plot};
 use crate::base::control::Control;
 use crate::base::error::{Context, Result, ensure};
 use crate::base::overwrite::Overwrite;
-use crate::results::folder::{RunFolder, is_own_figure};
+use crate::results::folder::{RunFolder, is_own_figure, start_of};
 use crate::results::score::Scores;
 
 const PUZZLES: &str = "puzzles.csv";
@@ -38,9 +37,7 @@ fn is_own(folder: &Path, name: &str) -> bool {
     let Some((_, mark)) = MARKS.iter().find(|file| file.0 == name) else {
         return is_own_figure(&folder.join(name));
     };
-    let mut start = Vec::new();
-    let read = File::open(folder.join(name)).and_then(|file| file.take(400).read_to_end(&mut start));
-    read.is_ok() && String::from_utf8_lossy(&start).contains(mark)
+    String::from_utf8_lossy(&start_of(&folder.join(name), 400)).contains(mark)
 }
 
 impl Scores {

@@ -11,7 +11,7 @@ pub(crate) struct Weights {
 
 impl Weights {
     /// As printed by the command in `docs/algorithms/simd.md`.
-    pub(super) const FITTED: Self = Self { lines: [23, 16, 11, 8], biases: [28, 43, 59, 93] };
+    pub(super) const FITTED: Self = Self { lines: [23, 16, 11, 8], biases: [26, 43, 57, 96] };
 
     /// Where fitting starts: fewer cells weigh more, and fewer branches cost less.
     pub(super) const PLAIN: Self = Self { lines: [24, 18, 12, 6], biases: [32, 32, 64, 96] };

@@ -11,9 +11,9 @@ use crate::algorithms::simd::stacks::Stacks;
 use crate::algorithms::simd::word::{LaneSet, Word, first_lanes, lanes_of};
 
 /// A search that makes more splits than this for each dead end is finding solutions easily.
-const SPLITS_PER_DEAD_END: u64 = 4;
-/// That shows only after each puzzle's first few.
-const SPLITS_ON_TRUST: u64 = 8;
+const SPLITS_PER_DEAD_END: u64 = 2;
+/// That shows only after the first few: so many for a batch, and so many more for each puzzle in progress.
+const SPLITS_ON_TRUST: [u64; 2] = [5, 3];
 /// Choosing by impact costs more than it saves where puzzles take fewer splits than this.
 const SPLITS_OF_HARD_PUZZLES: u64 = 9;
 /// It pays on a board where a quarter of the grids have few pairs.
@@ -72,7 +72,7 @@ impl<W: Word> Frontier<W> {
         let in_progress = self.started.min(Stacks::<W>::COUNT.into()) as u64;
         W::SHUFFLES
             && self.effort.splits >= SPLITS_OF_HARD_PUZZLES * self.jobs.searched
-            && self.is_refuting(SPLITS_ON_TRUST * in_progress)
+            && self.is_refuting(SPLITS_ON_TRUST[0] + SPLITS_ON_TRUST[1] * in_progress)
     }
 
     /// Whether the search is mostly refuting guesses. With many solutions it is not, and then any guess will do.

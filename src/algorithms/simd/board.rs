@@ -4,22 +4,11 @@
 //! the words to work on, which is quicker when there are few grids. Code for both takes the bands that a lane
 //! holds as its parameter `BANDS`.
 
-use super::lanes::Lanes;
+use super::lanes::{LANES_OF_NARROW_GRID, Lanes};
+pub(super) use super::lanes::{NARROW, WIDE};
 use super::rules::{BoxCells, Triads, hidden_singles, in_several};
 use super::slot::CELLS;
 use super::word::{LaneSet, Word};
-
-pub(super) const WIDE: usize = 3;
-pub(super) const NARROW: usize = 1;
-
-/// Three for its bands, and one to spare.
-pub(super) const LANES_OF_NARROW_GRID: usize = 4;
-
-/// False for a spare lane.
-#[inline(always)]
-pub(super) fn is_used<const BANDS: usize>(lane: usize) -> bool {
-    BANDS == WIDE || lane % LANES_OF_NARROW_GRID < 3
-}
 
 /// Something for each box that a lane holds, by band and then by diagonal.
 pub(super) type Boxes<T, const BANDS: usize> = [[T; 3]; BANDS];

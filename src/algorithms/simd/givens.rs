@@ -1,6 +1,7 @@
 //! From a puzzle's givens straight to triads in the lanes.
 
-use super::board::{Board, WIDE, is_used};
+use super::board::{Board, WIDE};
+use super::lanes::is_used;
 use super::rules::{BoxCells, Triads, triads_of};
 use super::slot::{ALL, CELLS, Digits};
 use super::word::{Block, MOST_LANES, Word, transpose_bytes, unrolled};

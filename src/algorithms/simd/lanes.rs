@@ -4,9 +4,21 @@
 
 use std::marker::PhantomData;
 
-use super::board::{LANES_OF_NARROW_GRID, WIDE, is_used};
 use super::slot::{Digits, PLACES, PLACES_PER_BAND, Slot};
 use super::word::{Block, MOST_LANES, Word, transpose, unrolled};
+
+/// The bands that a lane holds: a whole grid's, or one of them.
+pub(super) const WIDE: usize = 3;
+pub(super) const NARROW: usize = 1;
+
+/// Three for its bands, and one to spare.
+pub(super) const LANES_OF_NARROW_GRID: usize = 4;
+
+/// False for a spare lane.
+#[inline(always)]
+pub(super) fn is_used<const BANDS: usize>(lane: usize) -> bool {
+    BANDS == WIDE || lane % LANES_OF_NARROW_GRID < 3
+}
 
 /// For each lane of a word, `BANDS` bands of some slot. The bounds are checked once, and not at every access.
 ///
@@ -21,7 +33,7 @@ pub(super) struct Lanes<'a, W, const BANDS: usize> {
 impl<'a, W: Word, const BANDS: usize> Lanes<'a, W, BANDS> {
     const GROUPS: usize = (BANDS * PLACES_PER_BAND).div_ceil(8);
     /// Whether to move half a slot to or from a word at once, and not a group to or from each block.
-    const BY_HALVES: bool = W::LANES == PLACES / 2 && BANDS == 3;
+    const BY_HALVES: bool = W::LANES == PLACES / 2 && BANDS == WIDE;
 
     /// The first lanes of `indices` give a slot for each grid.
     #[inline(always)]

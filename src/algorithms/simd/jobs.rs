@@ -48,6 +48,8 @@ pub(super) struct Jobs<W> {
     pub(super) free: Queue,
     /// The jobs that have ended after guessing.
     pub(super) searched: u64,
+    /// The most guesses that any job has made.
+    pub(super) most_guesses: u64,
     /// Whether some stack in a queue may belong to a job that has ended.
     pub(super) has_leftovers: bool,
 }
@@ -62,6 +64,7 @@ impl<W: Word> Jobs<W> {
             word: PhantomData,
             free,
             searched: 0,
+            most_guesses: 0,
             has_leftovers: false,
         }
     }
@@ -118,10 +121,12 @@ impl<W: Word> Jobs<W> {
     pub(super) fn count_guesses(&mut self, top: Top, guesses: u32, node_limit: u64, work: &mut Work<'_>) {
         let job = self.of(top);
         job.guesses += u64::from(guesses);
-        if job.guesses >= node_limit {
+        let total = job.guesses;
+        if total >= node_limit {
             job.guesses = node_limit - 1;
             self.end(top, Stop::NodeLimit.into(), work);
         }
+        self.most_guesses = self.most_guesses.max(total);
     }
 
     /// Charges a job for one stack's time, and ends it at the limit. Its first charge is waived, since it

@@ -34,6 +34,16 @@ pub(super) fn hidden_triples<W: Word>([a, b, c]: [W; 3]) -> [W; 3] {
     [a.without_if_three_remain(shared), b.without_if_three_remain(shared), c.without_if_three_remain(shared)]
 }
 
+/// Where four digits fit in only one of three parallel triads there is no solution, so all three are emptied.
+#[inline(always)]
+pub(super) fn pigeonholes<W: Word>([a, b, c]: [W; 3]) -> [W; 3] {
+    let (shared, mut too_many) = (in_two_or_more([a, b, c]), W::ZERO);
+    for triad in [a, b, c] {
+        too_many = too_many | triad.without(shared).without_lowest().without_lowest().without_lowest();
+    }
+    [a.where_zero(too_many), b.where_zero(too_many), c.where_zero(too_many)]
+}
+
 /// The digits that have several cells in the box. Two cells differ in their row or in their column.
 #[inline(always)]
 pub(super) fn in_several<W: Word>([rows, columns]: Triads<W>) -> W {

@@ -5,7 +5,8 @@
 
 use super::board::{Board, NARROW, WIDE, neighbours};
 use super::rules::{
-    hidden_singles, hidden_triples, in_several, least_cell, locked_candidates, naked_singles, triads_of,
+    hidden_singles, hidden_triples, in_several, least_cell, locked_candidates, naked_singles, pigeonholes,
+    triads_of,
 };
 use super::slot::ALL;
 use super::word::{LaneSet, Word, first_lanes, unrolled};
@@ -19,6 +20,7 @@ const LIGHT: Sweep = 0;
 const NAKED_SINGLES: Sweep = 1;
 const HIDDEN_TRIPLES: Sweep = 2;
 const OPENING: Sweep = NAKED_SINGLES | HIDDEN_TRIPLES;
+const THOROUGH: Sweep = 16 | OPENING;
 /// It finds which grids are solved and which gain nothing.
 const PROGRESS: Sweep = 4 | NAKED_SINGLES;
 /// It also looks for faults, which never go away.
@@ -35,6 +37,8 @@ pub(super) enum Round {
     Usual,
     /// Where guesses cost more, it pays to go further before calling a grid stuck. Triples are rare there.
     Long,
+    /// For a search that will not end. A sparse grid can hide a fault from the other rules through a million guesses.
+    Thorough,
 }
 
 /// What a sweep gathers.
@@ -75,6 +79,7 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
             match round {
                 Round::Light => self.sweep::<LIGHT>(),
                 Round::Usual => self.sweep::<OPENING>(),
+                Round::Thorough => self.sweep::<THOROUGH>(),
                 Round::Long => {
                     self.sweep::<LIGHT>();
                     self.sweep::<LIGHT>()
@@ -170,6 +175,9 @@ impl<W: Word, const BANDS: usize> Board<W, BANDS> {
         let in_several = in_several(triads);
         if has(KIND, HIDDEN_TRIPLES) {
             unrolled!(way in [0, 1] => triads[way] = hidden_triples(triads[way]));
+        }
+        if KIND == THOROUGH {
+            unrolled!(way in [0, 1] => triads[way] = pigeonholes(triads[way]));
         }
         let cells = hidden_singles(triads, in_several);
         if KIND == CLOSING {

@@ -299,13 +299,18 @@ fn two_equal_givens_in_any_unit_are_refused_without_a_guess() {
     }
 }
 
-/// Norvig's grid has no solution, but is slow to refute by the wrong guesses. Blanks make the deepest stacks.
+/// Norvig's grid and two like it have no solution, but can take a million guesses to refute.
+/// Blanks make the deepest stacks.
 #[test]
 fn sparse_grids_are_settled_in_few_guesses() {
-    let impossible = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    let impossible = [
+        ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........",
+        ".....5.....86.1..3..........1.5........1.6...3........53..4...1..................",
+        ".....5......6.1.43............5........1.6...........553..4..61........4.........",
+    ];
     let mut oracle = Oracle::new(9);
     let puzzles = Vec::from_iter((0..200).map(|index| match index % 3 {
-        0 => oracle.scrambled(&cells(impossible)),
+        0 => oracle.scrambled(&cells(impossible[index as usize / 3 % 3])),
         1 => oracle.scrambled(&cells(HARD)),
         _ => BLANK,
     }));

@@ -23,6 +23,8 @@ use crate::solver::{Claim, Outcome, Stop};
 const STEPS_PER_CHECK: u32 = 256;
 /// A lone puzzle with no dead end after this many splits seems to have many solutions.
 const SPLITS_BEFORE_DOUBT: u64 = 4;
+/// More than a proper puzzle is likely to need.
+const GUESSES_OF_HARDEST_PUZZLES: u64 = 400;
 
 pub(super) struct Search<W> {
     wide: Workspace<W, WIDE>,
@@ -73,7 +75,7 @@ impl<W: Word> Search<W> {
     #[inline(always)]
     pub(super) fn run(&mut self, mut work: Work<'_>) -> Effort {
         let frontier = &mut self.frontier;
-        (frontier.started, frontier.jobs.searched) = (0, 0);
+        (frontier.started, frontier.jobs.searched, frontier.jobs.most_guesses) = (0, 0, 0);
         (frontier.effort, frontier.is_careful) = (Effort::default(), false);
         if work.limits.nodes == Some(0) {
             frontier.abandon_waiting(Stop::NodeLimit, &mut work);
@@ -178,11 +180,17 @@ impl<W: Word> Frontier<W> {
     #[inline(always)]
     fn round<const BANDS: usize>(&mut self, board: &mut Board<W, BANDS>, work: &mut Work<'_>) {
         let (tops, count) = self.ready.take::<W>(Board::<W, BANDS>::GRIDS);
+        let round = if self.jobs.most_guesses > GUESSES_OF_HARDEST_PUZZLES && self.is_refuting(0) {
+            Round::Thorough
+        } else if self.is_careful && BANDS == WIDE {
+            Round::Long
+        } else {
+            Round::Usual
+        };
         self.effort.rounds += count as u64;
         let mut lanes = self.stacks.lanes(tops);
         board.gather(&lanes);
-        let status =
-            board.propagate(count, if self.is_careful && BANDS == WIDE { Round::Long } else { Round::Usual });
+        let status = board.propagate(count, round);
         board.scatter(&mut lanes);
         self.file(tops, first_lanes(count), status, work);
     }
